@@ -1,0 +1,42 @@
+import { remapStack } from "ops:modules";
+import { apply, defineProperty, NativeError } from "./intrinsics.ts";
+
+/** Go's op.Error. */
+export interface Exception {
+  name?: string;
+  message: string;
+  code?: string;
+  props?: Record<string, unknown>;
+  frames?: string;
+}
+
+const standard = { __proto__: null, Error, TypeError, RangeError, SyntaxError } as unknown as Record<
+  string,
+  ErrorConstructor | undefined
+>;
+const errorToString = Error.prototype.toString;
+
+export function makeError({ name = "Error", message, code, props, frames }: Exception): Error {
+  const error = new (standard[name] ?? NativeError)(message) as Error & Record<string, unknown>;
+  if (!standard[name]) defineProperty(error, "name", { value: name, writable: true, configurable: true });
+  // The header was fixed when the error was made, before it had its name.
+  if (frames || !standard[name]) {
+    const header = `${name}: ${message}`;
+    const own = `${error.stack}`;
+    const at = own.indexOf("\n    at ", own.indexOf(message) + message.length);
+    error.stack = header + (frames ? `\n${frames}` : "") + (at < 0 ? "" : own.slice(at));
+  }
+  if (code) error.code = code;
+  for (const key in props) error[key] = props[key];
+  return error;
+}
+
+/** V8 calls this when `error.stack` is first read. */
+export function prepareStack(error: Error, sites: object[]): unknown {
+  const custom = NativeError.prepareStackTrace;
+  if (typeof custom === "function") return apply(custom, NativeError, [error, sites]);
+  let frames = "";
+  for (let i = 0; i < sites.length; i++) frames += `${i ? "\n" : ""}    at ${sites[i]}`;
+  frames &&= remapStack(frames);
+  return apply(errorToString, error, []) + (frames && `\n${frames}`);
+}

@@ -1,0 +1,68 @@
+/** What only V8 can do. Implemented in pkg/v8host/natives*.cc. */
+declare module "natives" {
+  /** The value's internal type, which no prototype or Symbol.toStringTag can fake; see `Brand` in core.ts. */
+  export function brandOf(value: unknown): number;
+  /** State 0 is pending, 1 fulfilled, 2 rejected. */
+  export function promiseDetails(promise: Promise<unknown>): [state: 0 | 1 | 2, result?: unknown];
+  export function proxyDetails(value: unknown): [target: object, handler: object] | undefined;
+  /** The contents of a weak collection or of a Map or Set iterator, without consuming it. */
+  export function previewEntries(value: object): [entries: unknown[], isKeyValue: boolean] | undefined;
+  /** Own keys and symbols that are not array indices. */
+  export function ownNonIndexKeys(value: object, onlyEnumerable: boolean): (string | symbol)[];
+  export function constructorName(value: object): string;
+
+  export function utf8Length(text: string): number;
+  /** Writes whole characters only. Returns the bytes written; `utf8Read()` then gives the UTF-16 units consumed. */
+  export function utf8Write(text: string, target: ArrayBufferView, offset: number, maxLength: number): number;
+  export function utf8Read(): number;
+  /** Replaces invalid sequences with U+FFFD, and keeps a BOM. */
+  export function utf8Slice(source: ArrayBufferView, start: number, end: number): string;
+  export function latin1Write(text: string, target: ArrayBufferView, offset: number, maxLength: number): number;
+  export function latin1Slice(source: ArrayBufferView, start: number, end: number): string;
+
+  /**
+   * V8's structured clone. `fail` makes the error for a value that cannot be cloned. Objects for which
+   * `cloneHost` returns something are replaced by it (V8 13.6 only). The `transfer` buffers are detached.
+   */
+  export function structuredCopy(
+    value: unknown,
+    transfer: ArrayBuffer[],
+    fail: (message: string) => Error,
+    cloneHost?: (value: object) => object | undefined,
+  ): unknown;
+
+  /** Milliseconds on a monotonic clock. */
+  export function now(): number;
+  export function getContinuation(): unknown;
+  export function setContinuation(value: unknown): void;
+  export function runMicrotasks(): void;
+  /** Promise, reason and context of each rejection that is still unhandled, in one flat list. */
+  export function takeRejections(): unknown[] | undefined;
+  /** Runs one task that V8 posted for itself, if there is one. */
+  export function pumpPlatform(): boolean;
+  /** Whether WebAssembly is being compiled on another thread. */
+  export function hasBackgroundWork(): boolean;
+
+  /** These take the id of a module that the linker has loaded. */
+  export function evaluateModule(id: number): Promise<void>;
+  export function moduleNamespace(id: number): Record<string, unknown>;
+  export function moduleIsAsync(id: number): boolean;
+  /** Links the module's graph without running it. */
+  export function instantiateModule(id: number): void;
+  /** A CommonJS module's function, of (exports, require, module, __filename, __dirname). */
+  export function moduleFunction(id: number): (this: unknown, ...args: unknown[]) => unknown;
+  /** Compiles a function body that no cache knows. */
+  export function compileFunction(body: string, name: string, params: string[]): (...args: unknown[]) => unknown;
+  /** Runs a classic script in the global scope. */
+  export function runScript(code: string, name: string): unknown;
+}
+
+/** Loads another builtin file on first use: `require("./x.ts") as typeof import("./x.ts")`. */
+declare function require(specifier: string): unknown;
+
+// V8's stack trace API.
+interface ErrorConstructor {
+  stackTraceLimit: number;
+  captureStackTrace(target: object, above?: unknown): void;
+  prepareStackTrace?: ((error: Error, sites: unknown[]) => unknown) | undefined;
+}
