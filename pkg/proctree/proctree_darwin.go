@@ -5,9 +5,13 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
+
+// SampleInterval is how often Resident is worth its cost.
+const SampleInterval = 500 * time.Millisecond
 
 // becomeSubreaper has no counterpart on macOS: a daemon whose parent has exited escapes.
 func becomeSubreaper() {}

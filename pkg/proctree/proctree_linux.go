@@ -5,9 +5,13 @@ import (
 	"errors"
 	"os"
 	"strconv"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
+
+// SampleInterval is how often Resident is worth its cost.
+const SampleInterval = 10 * time.Millisecond
 
 func becomeSubreaper() {
 	// Where a sandbox refuses, process groups still catch all but daemons.

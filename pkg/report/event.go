@@ -83,6 +83,8 @@ type Failure struct {
 	Line, Column int
 	// Timeout marks a failure that always gets a reproduce line.
 	Timeout bool
+	// Random says that the file had called Math.random by then, which earns one too.
+	Random bool
 }
 
 // FileResult is what is known of a file once it is over.

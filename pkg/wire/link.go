@@ -101,6 +101,9 @@ func (l *Link) Push() {
 	}
 }
 
+// Recall takes back every job that has not started, for good, and returns how many ever did.
+func (l *Link) Recall() int { return int(l.ring.begun.Or(recalled) &^ recalled) }
+
 // Dismiss tells the worker to kill its descendants and exit, whatever it is doing.
 func (l *Link) Dismiss() {
 	if l.jobs >= 0 {

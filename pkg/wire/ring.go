@@ -32,7 +32,11 @@ type header struct {
 	read    atomic.Uint64
 	_       [56]byte
 	beats   atomic.Uint64
+	// begun counts FileStarts. Once the runner has set its recalled bit, it stays as it is.
+	begun atomic.Uint64
 }
+
+const recalled = 1 << 63
 
 // ring is a byte stream with one writer and one reader.
 type ring struct {

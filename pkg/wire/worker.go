@@ -141,7 +141,11 @@ func (w *Worker) Done() <-chan struct{} { return w.done }
 
 // Emit sends an event, from any goroutine, and keeps nothing of it. It rings the
 // doorbell by itself for Stopping, and for a FileEnd that leaves little or nothing to do.
+// It never returns from the FileStart of a job that the runner has taken back.
 func (w *Worker) Emit(e *report.Event) {
+	if e.Kind == report.FileStart {
+		w.claimJob()
+	}
 	w.emitMu.Lock()
 	defer w.emitMu.Unlock()
 	text, urgent := e.Text, false
@@ -150,8 +154,6 @@ func (w *Worker) Emit(e *report.Event) {
 		for ; len(text) > outputChunk; text = text[outputChunk:] {
 			w.write(e, text[:outputChunk])
 		}
-	case report.FileStart:
-		w.inFile.Store(true)
 	case report.FileEnd:
 		w.inFile.Store(false)
 		urgent = w.unfinished.Add(-1) <= lowWater || e.File != nil && e.File.Retire
@@ -162,6 +164,18 @@ func (w *Worker) Emit(e *report.Event) {
 	if urgent {
 		w.Flush()
 	}
+}
+
+func (w *Worker) claimJob() {
+	begun := w.ring.begun.Load()
+	if begun&recalled == 0 && w.ring.begun.CompareAndSwap(begun, begun+1) {
+		w.inFile.Store(true)
+		return
+	}
+	w.Flush()
+	<-w.done
+	w.inFile.Store(true)
+	select {}
 }
 
 func (w *Worker) write(e *report.Event, text string) {
