@@ -35,11 +35,13 @@ func (s *Set) CheckImport(target string, implicit bool, aliases ...string) error
 		normal, host, port := normalURL(target)
 		onHost := netRequest(host, port).touches
 		covers = func(r rule) bool { return underURL(normal, r.url) || onHost(r) }
-		if host != "" {
+		// A bare --deny-net is aimed at what tests do, and leaves their packages alone.
+		if host != "" && (!implicit || !st.deny[Net].all) {
 			if err := s.CheckAddress(host, port); err != nil {
 				return err
 			}
-		} else if strings.HasPrefix(normal, "data:") {
+		}
+		if strings.HasPrefix(normal, "data:") {
 			r.resource, r.value = fmt.Sprintf("%.60s", target), "data:"
 		}
 	}
