@@ -1,0 +1,3 @@
+import assert from "./node-assert.ts";
+
+export default assert.strict;
