@@ -27,7 +27,7 @@ func failingCall(h *op.Host, trace string) string {
 	if !ok {
 		return ""
 	}
-	file, err := h.Caps.OpenFile(at.Source, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := h.Caps.OpenFile(at.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return ""
 	}
