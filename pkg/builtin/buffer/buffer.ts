@@ -1,0 +1,123 @@
+import { invalidArgType, validateArray, validateInteger } from "../errors/errors.ts";
+import { allocate, Bytes, codecOf, copyOf, from, isAnyArrayBuffer, settings, validateSize } from "./allocate.ts";
+import { findCodec, part, utf8 } from "./codecs.ts";
+import { limits, methods, validateBytes } from "./methods.ts";
+import { numberMethods } from "./numbers.ts";
+import { compare } from "./search.ts";
+
+export type { Encoding } from "./codecs.ts";
+export { findCodec, limits };
+
+type Methods = typeof methods & typeof numberMethods;
+export type Buffer = Methods & Uint8Array<ArrayBuffer>;
+
+const statics = {
+  from,
+  of: (...items: number[]): Buffer => copyOf(items),
+  copyBytesFrom(view: Uint8Array, offset = 0, length?: number): Buffer {
+    if (!ArrayBuffer.isView(view) || view instanceof DataView) throw invalidArgType("view", ["TypedArray"], view);
+    validateInteger(offset, "offset", 0);
+    if (length !== undefined) validateInteger(length, "length", 0);
+    const chosen = view.subarray(offset, length === undefined ? undefined : offset + length);
+    return copyOf(new Uint8Array(chosen.buffer, chosen.byteOffset, chosen.byteLength));
+  },
+  alloc(size: number, fill?: string | number | Uint8Array, encoding?: string): Buffer {
+    validateSize(size);
+    const bytes = new Bytes(size);
+    return fill === undefined || fill === 0 || size === 0 ? bytes : bytes.fill(fill, 0, bytes.length, encoding);
+  },
+  allocUnsafe(size: number): Buffer {
+    validateSize(size);
+    return allocate(Math.trunc(size));
+  },
+  allocUnsafeSlow(size: number): Buffer {
+    validateSize(size);
+    return new Bytes(size);
+  },
+  isBuffer: (value: unknown): value is Buffer => value instanceof Bytes,
+  isEncoding: (encoding: unknown): boolean => typeof encoding === "string" && findCodec(encoding) !== undefined,
+  compare(a: Uint8Array, b: Uint8Array): number {
+    validateBytes(a, "buf1");
+    validateBytes(b, "buf2");
+    return compare(a, b);
+  },
+  concat(list: readonly Uint8Array[], totalLength?: number): Buffer {
+    validateArray(list, "list");
+    if (list.length === 0) return new Bytes(0);
+    let total = 0;
+    for (let i = 0; i < list.length; i++) {
+      if (!(list[i] instanceof Uint8Array)) validateBytes(list[i], `list[${i}]`);
+      total += list[i].length;
+    }
+    if (totalLength !== undefined) validateInteger(totalLength, "length", 0);
+    const joined = allocate(totalLength ?? total);
+    let at = 0;
+    for (let i = 0; i < list.length && at < joined.length; i++) {
+      const count = Math.min(list[i].length, joined.length - at);
+      joined.set(part(list[i], 0, count), at);
+      at += count;
+    }
+    return at < joined.length ? joined.fill(0, at) : joined;
+  },
+  byteLength(value: string | ArrayBufferView | ArrayBufferLike, encoding?: string): number {
+    if (typeof value === "string") return ((encoding && findCodec(encoding)) || utf8).byteLength(value);
+    if (ArrayBuffer.isView(value) || isAnyArrayBuffer(value)) return value.byteLength;
+    throw invalidArgType("string", ["string", "Buffer", "ArrayBuffer"], value);
+  },
+};
+
+export type BufferConstructor = typeof statics & {
+  new (value: unknown, encodingOrOffset?: unknown, length?: number): Buffer;
+  prototype: Buffer;
+  poolSize: number;
+};
+
+export const Buffer = function Buffer(value: unknown, encodingOrOffset?: unknown, length?: number) {
+  if (typeof value !== "number") return from(value, encodingOrOffset, length);
+  if (typeof encodingOrOffset === "string") throw invalidArgType("string", "string", value);
+  return statics.alloc(value);
+} as unknown as BufferConstructor;
+
+const prototype = Bytes.prototype as Record<string | symbol, unknown>;
+Buffer.prototype = Bytes.prototype;
+prototype.constructor = Buffer;
+Object.setPrototypeOf(Buffer, Uint8Array);
+Object.assign(Buffer, statics);
+Object.defineProperties(Buffer, {
+  poolSize: { enumerable: true, get: () => settings.poolSize, set: (size: number) => (settings.poolSize = size) },
+  [Symbol.species]: { value: Bytes, configurable: true },
+});
+
+Object.assign(prototype, methods, numberMethods);
+prototype.toLocaleString = methods.toString;
+prototype[Symbol.for("nodejs.util.inspect.custom")] = methods.inspect;
+for (const name in numberMethods) if (name.includes("UInt")) prototype[name.replace("UInt", "Uint")] = prototype[name];
+
+// Undocumented, but parsers call them for speed.
+for (const name of ["utf8", "latin1", "ascii", "ucs2", "hex", "base64", "base64url"]) {
+  const codec = codecOf(name);
+  prototype[`${name}Slice`] = function (this: Buffer, start = 0, end = this.length) {
+    return methods.toString.call(this, codec.name, start, end);
+  };
+  prototype[`${name}Write`] = function (this: Buffer, text: string, offset = 0, length = this.length) {
+    return methods.write.call(this, text, offset, Math.min(length, this.length), codec.name);
+  };
+}
+
+Object.defineProperties(prototype, {
+  parent: {
+    get(this: unknown) {
+      return this instanceof Bytes ? this.buffer : undefined;
+    },
+  },
+  offset: {
+    get(this: unknown) {
+      return this instanceof Bytes ? this.byteOffset : undefined;
+    },
+  },
+});
+
+/** A Buffer over the same memory. */
+export function asBuffer(view: ArrayBufferView): Buffer {
+  return view instanceof Bytes ? view : new Bytes(view.buffer, view.byteOffset, view.byteLength);
+}
