@@ -22,6 +22,7 @@ type Key [32]byte
 const (
 	suffix       = ".avril"
 	checksumSize = 4
+	lengthSize   = 4
 	// refreshAfter is how old an entry gets before a hit renews its time, which eviction goes by.
 	refreshAfter = time.Hour
 	// queueLength bounds the memory that waits for a slow disk.
@@ -61,7 +62,7 @@ func (c *Cache) path(key Key) string {
 	return c.dir + string(filepath.Separator) + hex.EncodeToString(key[:]) + suffix
 }
 
-// Get returns the fields that were put under key, or nil.
+// Get returns the fields that were put under key, or nil. The first starts on an 8-byte boundary.
 func (c *Cache) Get(key Key) [][]byte {
 	if c == nil {
 		return nil
@@ -163,11 +164,11 @@ func checksum(key Key, body []byte) uint32 {
 func encode(key Key, fields [][]byte) []byte {
 	size := checksumSize
 	for _, field := range fields {
-		size += binary.MaxVarintLen32 + len(field)
+		size += lengthSize + len(field)
 	}
 	data := make([]byte, checksumSize, size)
 	for _, field := range fields {
-		data = append(binary.AppendUvarint(data, uint64(len(field))), field...)
+		data = append(binary.LittleEndian.AppendUint32(data, uint32(len(field))), field...)
 	}
 	binary.LittleEndian.PutUint32(data, checksum(key, data[checksumSize:]))
 	return data
@@ -179,12 +180,14 @@ func decode(key Key, data []byte) (fields [][]byte) {
 		return nil
 	}
 	for len(body) > 0 {
-		size, n := binary.Uvarint(body)
-		if n <= 0 || size > uint64(len(body)-n) {
+		if len(body) < lengthSize {
 			return nil
 		}
-		end := n + int(size)
-		fields, body = append(fields, body[n:end:end]), body[end:]
+		end := lengthSize + int(binary.LittleEndian.Uint32(body))
+		if end > len(body) {
+			return nil
+		}
+		fields, body = append(fields, body[lengthSize:end:end]), body[end:]
 	}
 	return fields
 }

@@ -1,0 +1,77 @@
+package loader
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"avril/pkg/loader/resolve"
+	"avril/pkg/loader/transform"
+)
+
+// isCode says whether an extension is one of the eight that hold JavaScript or TypeScript.
+func isCode(extension string) bool {
+	return extension == ".js" || extension == ".mjs" || extension == ".cjs" || transform.Needed(extension)
+}
+
+// checkKind refuses a file that cannot be loaded in the way that was asked.
+func checkKind(t *target, r Request) error {
+	switch {
+	case r.Type != "" && r.Type != "json" && r.Type != "text" && r.Type != "bytes":
+		return typeError("ERR_IMPORT_ATTRIBUTE_UNSUPPORTED",
+			`Import attribute type %q is not supported: use "json", "text" or "bytes"`, r.Type)
+	case r.Type == "json" && t.extension != ".json", r.Type != "" && t.builtin:
+		return typeError("ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE", "Module %q is not of type %q", t.place(), r.Type)
+	case r.Type != "" || t.builtin || isCode(t.extension) || t.extension == ".json":
+		return nil
+	case t.extension == ".node":
+		return &Error{Name: "Error", Code: "ERR_DLOPEN_DISABLED",
+			Message: fmt.Sprintf("Native addons are not supported by avril: cannot load %s", t.place())}
+	case t.path == "":
+		return typeError("ERR_UNKNOWN_MODULE_FORMAT",
+			"Cannot load %s: its content type %q is not JavaScript, TypeScript or JSON", t.place(), t.mediaType)
+	case r.Mode == Require || t.extension == "":
+		return nil
+	}
+	return typeError("ERR_UNKNOWN_FILE_EXTENSION",
+		`Unknown file extension %q for %s (to get its content, import it with { type: "text" } or { type: "bytes" })`,
+		t.extension, t.path)
+}
+
+// settingsFor works out a module's format and compiler options from its name and the configuration around it.
+func (l *Loader) settingsFor(search *resolve.Search, t *target, attribute string) (s settings, err error) {
+	packageType := ""
+	switch {
+	case attribute == "text":
+		return settings{format: Text}, nil
+	case attribute == "bytes":
+		return settings{format: Bytes}, nil
+	case t.extension == ".json":
+		return settings{format: JSON}, nil
+	case t.extension == ".cjs" || t.extension == ".cts":
+		s.format = CommonJS
+	case t.extension == ".mjs" || t.extension == ".mts" || t.path == "":
+		s.format = ESM
+	case isCode(t.extension) || t.extension == "":
+		scope, err := search.Scope(filepath.Dir(t.path))
+		if err != nil {
+			return s, err
+		}
+		if scope != nil {
+			packageType = scope.Type
+		}
+	}
+	if packageType == "module" {
+		s.format = ESM
+	}
+	if !transform.Needed(t.extension) {
+		if packageType == "commonjs" {
+			s.format = CommonJS
+		}
+		return s, nil
+	}
+	// TypeScript in a CommonJS package is mostly written with import and export, so there too its syntax decides.
+	s.Options = transform.Options{
+		Extension: t.extension, CommonJSNames: packageType == "commonjs", ImportAssertions: l.importAssertions,
+	}
+	return s, nil
+}
