@@ -34,10 +34,10 @@ func New(a options.Authority, cwd string) (*Set, error) {
 	}
 	st := &state{cwd: cwd}
 	var err error
-	if st.allow, err = parseFlags("allow", a.Allow, cwd); err != nil {
+	if st.allow, err = parseFlags("allow", a.Allow, a.Pinned, cwd); err != nil {
 		return nil, err
 	}
-	if st.deny, err = parseFlags("deny", a.Deny, cwd); err != nil {
+	if st.deny, err = parseFlags("deny", a.Deny, a.Pinned, cwd); err != nil {
 		return nil, err
 	}
 	everything := a.All || !a.None && len(a.Allow) == 0
@@ -50,7 +50,27 @@ func New(a options.Authority, cwd string) (*Set, error) {
 	return s, nil
 }
 
-func parseFlags(verb string, flags map[string][]string, cwd string) (scopes [kindCount]scope, err error) {
+// Pin checks the flags and records where their paths lead now, before any guest
+// runs. Otherwise a test could replace a granted folder with a symlink, and a
+// worker that starts later would grant the link's target.
+func Pin(a options.Authority, cwd string) (options.Authority, error) {
+	s, err := New(a, cwd)
+	if err != nil {
+		return a, err
+	}
+	st := s.state.Load()
+	a.Pinned = map[string][]string{}
+	for kind := range kindCount {
+		for _, r := range slices.Concat(st.allow[kind].rules, st.deny[kind].rules) {
+			a.Pinned[pinKey(kind, r)] = r.paths
+		}
+	}
+	return a, nil
+}
+
+func pinKey(kind Kind, r rule) string { return kind.String() + "=" + r.typed }
+
+func parseFlags(verb string, flags, pinned map[string][]string, cwd string) (scopes [kindCount]scope, err error) {
 	for name, values := range flags {
 		kind, err := ParseKind(name)
 		if err != nil {
@@ -60,6 +80,11 @@ func parseFlags(verb string, flags map[string][]string, cwd string) (scopes [kin
 			return scopes, fmt.Errorf("%s: %w", flag(verb, kind, ""), err)
 		}
 		scopes[kind].all = len(values) == 0
+		for i, r := range scopes[kind].rules {
+			if paths, ok := pinned[pinKey(kind, r)]; ok {
+				scopes[kind].rules[i].paths = paths
+			}
+		}
 	}
 	return scopes, nil
 }

@@ -31,6 +31,8 @@ type Authority struct {
 	Allow, Deny map[string][]string
 	// Include lists the --include specifiers.
 	Include []string
+	// Pinned holds the paths that the values stood for when the run began; see capability.Pin.
+	Pinned map[string][]string
 }
 
 // Modules says how specifiers are resolved and where fetched sources are kept.
