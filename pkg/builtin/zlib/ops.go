@@ -58,6 +58,7 @@ func Ops() []op.Op {
 		op.Async("convert", op.Pure(), convert),
 		op.Sync("open", op.Pure(), open),
 		op.Async("step", op.Pure(), step),
+		op.Sync("stepSync", op.Pure(), stepSync),
 		op.Sync("close", op.Pure(), release),
 	}
 }
@@ -121,6 +122,14 @@ func step(h *op.Host, handle op.Handle, input []byte, flush Flush) (Output, erro
 		return Output{}, io.ErrClosedPipe
 	}
 	return s.codec.step(input, flush)
+}
+
+// stepSync leaves the isolate's thread, since a coroutine that starts on a locked thread can end only there.
+func stepSync(h *op.Host, handle op.Handle, input []byte, flush Flush) (out Output, err error) {
+	var done sync.WaitGroup
+	done.Go(func() { out, err = step(h, handle, bytes.Clone(input), flush) })
+	done.Wait()
+	return out, err
 }
 
 func release(h *op.Host, handle op.Handle) error {
