@@ -1,11 +1,14 @@
 package loader
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"avril/pkg/loader/resolve"
 	"avril/pkg/loader/transform"
+	"avril/pkg/loader/tsconfig"
 )
 
 // isCode says whether an extension is one of the eight that hold JavaScript or TypeScript.
@@ -13,10 +16,13 @@ func isCode(extension string) bool {
 	return extension == ".js" || extension == ".mjs" || extension == ".cjs" || transform.Needed(extension)
 }
 
+// wantsData says whether the request is for a file's content rather than for code or JSON.
+func (r Request) wantsData() bool { return r.Type == "text" || r.Type == "bytes" }
+
 // checkKind refuses a file that cannot be loaded in the way that was asked.
 func checkKind(t *target, r Request) error {
 	switch {
-	case r.Type != "" && r.Type != "json" && r.Type != "text" && r.Type != "bytes":
+	case r.Type != "" && r.Type != "json" && !r.wantsData():
 		return typeError("ERR_IMPORT_ATTRIBUTE_UNSUPPORTED",
 			`Import attribute type %q is not supported: use "json", "text" or "bytes"`, r.Type)
 	case r.Type == "json" && t.extension != ".json", r.Type != "" && t.builtin:
@@ -73,5 +79,26 @@ func (l *Loader) settingsFor(search *resolve.Search, t *target, attribute string
 	s.Options = transform.Options{
 		Extension: t.extension, CommonJSNames: packageType == "commonjs", ImportAssertions: l.importAssertions,
 	}
-	return s, nil
+	if t.path == "" {
+		return s, nil
+	}
+	config, err := l.configFor(search, filepath.Dir(t.path))
+	if err == nil {
+		s.TSConfig = config.Transform
+	}
+	return s, err
+}
+
+// configFor returns the TypeScript configuration of the files in dir.
+func (l *Loader) configFor(search *resolve.Search, dir string) (*tsconfig.Config, error) {
+	config, err := tsconfig.Nearest(search, dir)
+	if config == nil && l.isInstalled(dir) {
+		config = &tsconfig.Config{}
+	}
+	return cmp.Or(config, l.confOptions), err
+}
+
+// isInstalled tells a dependency's folder from the project's own, even if the project lies in a node_modules.
+func (l *Loader) isInstalled(dir string) bool {
+	return strings.Contains(strings.TrimPrefix(dir, l.project.Root)+"/", "/node_modules/")
 }

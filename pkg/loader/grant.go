@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -48,7 +49,7 @@ func (g *grant) open(r resolver, entry *target) error {
 	if g.opened {
 		return nil
 	}
-	g.extend(r.search.Real(r.root))
+	g.extend(r.search.Real(r.Root()))
 	for _, specifier := range r.options.Authority.Include {
 		if dir := filepath.Clean(resolve.Join(r.options.Cwd, specifier)); r.search.Stat(dir).Kind == resolve.Directory {
 			g.included = append(g.included, asFolder(r.search.Real(dir)))
@@ -69,8 +70,10 @@ func (g *grant) open(r resolver, entry *target) error {
 }
 
 func (g *grant) addRoot(t *target) {
-	g.covered[t.place()] = true
+	g.covered[t.grantKey()] = true
 	switch {
+	case t.remote && !t.inPackage():
+		g.extend(originOf(t.url))
 	case t.packageDir != "":
 		g.extend(t.packageDir)
 	case t.path != "":
@@ -80,20 +83,42 @@ func (g *grant) addRoot(t *target) {
 
 // covers says whether the grant reaches t, and remembers it if so.
 func (g *grant) covers(from *Module, r Request, t *target) bool {
-	if g == nil || t.path != "" && !isCode(t.extension) && t.extension != ".json" {
+	if g == nil || t.path != "" && !isCode(t.extension) && t.extension != ".json" && t.extension != ".node" {
 		return false
 	}
 	literal := isLiteral(from, r)
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	place := t.place()
-	if literal = literal && g.covered[from.place()]; literal && t.packageDir != "" {
+	place := t.grantKey()
+	if literal = literal && g.covered[withoutHash(from.place())]; literal && t.packageDir != "" {
 		g.extend(t.packageDir)
 	}
-	if literal && (within(g.reach, place) || schemeOf(place) == "data") || within(g.included, place) {
+	if literal && (within(g.reach, place) || t.inPackage() || schemeOf(place) == "data") || within(g.included, place) {
 		g.covered[place] = true
 	}
 	return g.covered[place]
+}
+
+// follows says whether the grant reaches a URL that first has led to, and remembers it if so.
+func (g *grant) follows(first, hop *target) bool {
+	if g == nil {
+		return false
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.covered[first.grantKey()] && (hop.inPackage() || within(g.reach, hop.url)) {
+		g.covered[hop.grantKey()] = true
+	}
+	return g.covered[hop.grantKey()]
+}
+
+func (t *target) grantKey() string { return cmp.Or(t.jsr, withoutHash(t.place())) }
+
+func withoutHash(place string) string {
+	if isWeb(place) {
+		place, _, _ = strings.Cut(place, "#")
+	}
+	return place
 }
 
 func isLiteral(from *Module, r Request) bool {
@@ -105,17 +130,41 @@ func (s *Session) authorise(from *Module, r Request, t *target) error {
 	switch {
 	case t.builtin:
 		return nil
-	case t.path != "" && (r.Type == "text" || r.Type == "bytes"):
+	case t.path != "" && s.isRemote(from) && !t.inPackage():
+		return remoteDenied(t.path)
+	case t.path != "" && r.wantsData():
 		_, err := s.caps.CheckPath(capability.Read, t.path, true)
 		return err
+	case t.remote:
+		s.sawRemote.Store(true)
 	}
-	return s.caps.CheckImport(t.place(), s.grant.covers(from, r, t), t.alias)
+	return s.checkImport(t, r, s.grant.covers(from, r, t))
+}
+
+func (s *Session) authoriseHop(first, hop *target, r Request) error {
+	return s.checkImport(hop, r, s.grant.follows(first, hop))
+}
+
+// checkImport keeps the grant to code and JSON: it is no way to download other things.
+func (s *Session) checkImport(t *target, r Request, covered bool) error {
+	return s.caps.CheckImport(t.place(), covered && (!t.remote || t.inPackage() || !r.wantsData()), t.alias)
+}
+
+func (s *Session) isRemote(m *Module) bool {
+	return m.Path == "" && (isWeb(m.URL) || schemeOf(m.URL) == "data" && s.sawRemote.Load())
+}
+
+func remoteDenied(path string) error {
+	return &capability.Denied{Kind: capability.JSExec, Resource: path, Remedy: "a remote module never imports a local file"}
 }
 
 // mayProbe judges learning whether a path exists: that takes the authority to read it or to import it.
 func (s *Session) mayProbe(from *Module, r Request, path string) error {
+	if s.isRemote(from) {
+		return remoteDenied(path)
+	}
 	_, err := s.caps.CheckPath(capability.Read, path, true)
-	if err == nil || r.Type == "text" || r.Type == "bytes" {
+	if err == nil || r.wantsData() {
 		return err
 	}
 	// Only the place counts here, not the kind of file.

@@ -13,7 +13,10 @@ import (
 
 	"avril/pkg/cache"
 	"avril/pkg/loader/resolve"
+	"avril/pkg/loader/tsconfig"
 	"avril/pkg/options"
+	"avril/pkg/packages"
+	"avril/pkg/project"
 )
 
 const (
@@ -29,7 +32,10 @@ type Loader struct {
 	engine    string
 	isBuiltin func(name string) bool
 	cache     *cache.Cache
-	root      string
+	project   *project.Project
+	store     *packages.Store
+	// confOptions holds avril.conf's compilerOptions, which apply where there is no tsconfig.json.
+	confOptions *tsconfig.Config
 	// importAssertions marks an engine from before import attributes.
 	importAssertions bool
 	globalDirs       []string
@@ -56,9 +62,18 @@ func newEpoch(files *resolve.View) *epoch { return &epoch{files: files, links: m
 // New returns the process's loader. engine names V8's version and flags, for cache keys. isBuiltin is asked about
 // names with their prefix, such as "node:fs". progress, which may be nil, is told about downloads.
 func New(o *options.Options, engine string, isBuiltin func(name string) bool, progress func(string)) (*Loader, error) {
+	p, err := project.Find(o.Cwd)
+	if err != nil {
+		return nil, err
+	}
 	l := &Loader{
-		options: o, engine: engine, isBuiltin: isBuiltin, root: o.Cwd,
+		options: o, engine: engine, isBuiltin: isBuiltin, project: p, store: packages.New(o.Modules, p, progress),
 		slots: map[slotKey]*slot{}, builtins: map[[2]string]*Module{},
+	}
+	if l.confOptions = new(tsconfig.Config); p.CompilerOptions != nil {
+		if l.confOptions, err = tsconfig.FromOptions(p.ConfPath, p.CompilerOptions); err != nil {
+			return nil, err
+		}
 	}
 	major, _, _ := strings.Cut(engine, ".")
 	l.importAssertions = strings.HasSuffix(major, "10") || strings.HasSuffix(major, "11")
@@ -79,7 +94,7 @@ func New(o *options.Options, engine string, isBuiltin func(name string) bool, pr
 }
 
 // Root returns the project's root folder.
-func (l *Loader) Root() string { return l.root }
+func (l *Loader) Root() string { return l.project.Root }
 
 // Invalidate says that files may have changed. Until it is called, the file system is asked nothing twice.
 func (l *Loader) Invalidate() { l.epoch.Load().over.Store(true) }
@@ -95,7 +110,7 @@ func (l *Loader) current() *epoch {
 }
 
 // Flush writes the lock file if it changed.
-func (l *Loader) Flush() error { return nil }
+func (l *Loader) Flush() error { return l.store.Flush() }
 
 // Close finishes the cache's pending writes, and evicts from it if that is due.
 func (l *Loader) Close() {

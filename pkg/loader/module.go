@@ -136,7 +136,7 @@ func (l *Loader) newModule(t *target, text string, s settings) (*Module, error) 
 		m.Code = "//" + rest
 	}
 	if !l.restore(m, text) && m.Transformed() {
-		result, err := transform.Transform(m.Code, s.Options)
+		result, err := transform.Transform(m.Name, m.Code, s.Options)
 		if syntax, ok := errors.AsType[*transform.SyntaxError](err); ok {
 			return nil, &Error{Name: "SyntaxError", Message: syntax.Message, Path: t.place(), Line: syntax.Line, Column: syntax.Column}
 		} else if err != nil {

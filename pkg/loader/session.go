@@ -22,6 +22,8 @@ type Session struct {
 	caps   *capability.Set
 	// grant is nil when the flags already allow everything that it could.
 	grant *grant
+	// sawRemote says that remote code may be running, and so may be behind a data: module.
+	sawRemote atomic.Bool
 
 	mu        sync.Mutex
 	modules   map[*Module]struct{}
@@ -46,6 +48,8 @@ type link struct {
 type loaded struct {
 	module    *Module
 	consulted []string
+	// hops are the URLs that a remote target led through. Each session judges them for itself.
+	hops []*target
 }
 
 func keyOf(from *Module, r Request) linkKey {
@@ -89,14 +93,31 @@ func (s *Session) entry(r resolver, pathOrURL string) (*Module, error) {
 	if err := s.grant.open(r, t); err != nil {
 		return nil, err
 	}
+	s.sawRemote.CompareAndSwap(false, t.remote)
 	if err := s.caps.CheckImport(t.place(), true, t.alias); err != nil {
 		return nil, err
 	}
 	// Like require, the command line runs a file of any name.
-	if err := checkKind(t, Request{Mode: Require}); err != nil {
-		return nil, err
+	m, _, err := s.load(r.search, t, Request{Mode: Require})
+	return m, err
+}
+
+// load returns the module of an authorised target, and the further URLs that it was reached through.
+func (s *Session) load(search *resolve.Search, t *target, r Request) (m *Module, hops []*target, err error) {
+	if first := t; t.remote {
+		t, err = s.loader.fetch(first, func(hop *target) error {
+			hops = append(hops, hop)
+			return s.authoriseHop(first, hop, r)
+		})
+		if err != nil {
+			return nil, nil, err
+		}
 	}
-	return s.loader.load(r.search, t, "")
+	if err := checkKind(t, r); err != nil {
+		return nil, nil, err
+	}
+	m, err = s.loader.load(search, t, r.Type)
+	return m, hops, err
 }
 
 // typed resolves what the command line names: a path, which is not URL-encoded, or a URL.
@@ -116,13 +137,10 @@ func (s *Session) Import(from *Module, r Request) (*Module, error) {
 	if err := s.authorise(from, r, k.target); err != nil {
 		return nil, guestError(err)
 	}
-	if err := checkKind(k.target, r); err != nil {
-		return nil, err
-	}
 	done := k.loaded.Load()
 	if done == nil {
 		search := &resolve.Search{View: e.files, Consulted: slices.Clip(k.consulted)}
-		m, err := s.loader.load(search, k.target, r.Type)
+		m, hops, err := s.load(search, k.target, r)
 		if err != nil {
 			s.note(nil, append(search.Consulted, k.target.path))
 			return nil, guestError(err)
@@ -130,8 +148,13 @@ func (s *Session) Import(from *Module, r Request) (*Module, error) {
 		if m.slot != nil {
 			m.slot.imported.Store(true)
 		}
-		done = &loaded{m, search.Consulted}
+		done = &loaded{m, search.Consulted, hops}
 		k.loaded.Store(done)
+	}
+	for _, hop := range done.hops {
+		if err := s.authoriseHop(k.target, hop, r); err != nil {
+			return nil, guestError(err)
+		}
 	}
 	s.note(done.module, done.consulted)
 	return done.module, nil
@@ -179,18 +202,19 @@ func (l *Loader) newLink(e *epoch, key linkKey) (*link, error) {
 
 // Resolve answers import.meta.resolve and require.resolve. For the first, as in Node, a path need not exist.
 func (s *Session) Resolve(from *Module, r Request) (string, error) {
-	if url, ok := plainURL(from, r); ok && !s.caps.Unrestricted(capability.JSExec) {
-		return url, nil
-	}
 	_, k, err := s.find(from, r)
+	if err == nil && k.target.path != "" && !k.target.inPackage() {
+		err = s.mayProbe(from, r, k.target.path)
+	}
 	if url, ok := plainURL(from, r); ok && (err != nil || strings.HasSuffix(url, "/")) {
 		return url, nil
 	}
-	if err == nil && k.target.path != "" && k.target.packageDir == "" && r.Mode == Require {
-		err = s.mayProbe(from, r, k.target.path)
-	}
 	if err != nil {
 		return "", guestError(err)
+	}
+	if k.target.jsr != "" {
+		// As it was written, it imports the same module, and takes no request to find.
+		return k.target.alias, nil
 	}
 	return k.target.url, nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"avril/pkg/loader/resolve"
+	"avril/pkg/project"
 )
 
 // target is where a specifier leads.
@@ -20,6 +21,10 @@ type target struct {
 	// text is the content of a module that is not a file.
 	text    string
 	builtin bool
+	// remote marks a web URL or a JSR package. Until it is fetched it has no extension or text.
+	remote bool
+	// jsr is the specifier, without a version, of a package that is still to be resolved.
+	jsr string
 	// packageDir is the real folder of the installed package that a bare specifier named.
 	packageDir string
 	// alias is the npm: or jsr: specifier by which a flag may name the module.
@@ -31,6 +36,11 @@ func (t *target) name() string {
 		return t.path + t.suffix
 	}
 	return t.url
+}
+
+// inPackage says whether the target is a file of a JSR package, or inside the installed package that was named.
+func (t *target) inPackage() bool {
+	return t.remote && t.alias != "" || t.packageDir != "" && strings.HasPrefix(t.path, asFolder(t.packageDir))
 }
 
 // place names the target in messages and for the capability check.
@@ -62,6 +72,16 @@ func (l *Loader) resolver(files *resolve.View, require, typescript bool) resolve
 
 // resolve finds specifier from base, which is a folder or a URL.
 func (r resolver) resolve(base, specifier string) (*target, error) {
+	if r.project.ConfPath != "" {
+		referrer := base
+		if filepath.IsAbs(base) {
+			referrer = FileURL(asFolder(base))
+		}
+		if mapped, ok := r.project.MapSpecifier(specifier, referrer); ok {
+			specifier = mapped
+		}
+		r.search.Consulted = append(r.search.Consulted, r.project.ConfPath)
+	}
 	if specifier == "" || strings.Contains(specifier, "\x00") {
 		return nil, typeError("ERR_INVALID_MODULE_SPECIFIER", "Invalid module specifier %q", specifier)
 	}
@@ -81,6 +101,10 @@ func (r resolver) resolve(base, specifier string) (*target, error) {
 	case "data":
 		mediaType, text, err := decodeData(specifier)
 		return &target{url: specifier, mediaType: mediaType, extension: extensionFor(mediaType, ""), text: text}, err
+	case "http", "https":
+		return r.web("", specifier)
+	case "jsr":
+		return r.jsr(specifier)
 	case "npm":
 		return r.npm(base, specifier)
 	default:
@@ -90,6 +114,8 @@ func (r resolver) resolve(base, specifier string) (*target, error) {
 	switch {
 	case !resolve.IsPath(specifier):
 		return r.bare(base, specifier)
+	case isWeb(base):
+		return r.web(base, specifier)
 	case !filepath.IsAbs(base):
 		return nil, typeError("ERR_UNSUPPORTED_RESOLVE_REQUEST", "Cannot resolve the relative specifier %q from a data: URL", specifier)
 	case r.search.Require:
@@ -154,6 +180,14 @@ func (r resolver) bare(base, specifier string) (*target, error) {
 		return nil, &Error{Name: "TypeError", Code: "ERR_MODULE_NOT_FOUND", Message: fmt.Sprintf(
 			`Cannot resolve %q from %.100s: map it under "imports" or "deps" in avril.conf`, specifier, base)}
 	}
+	if !r.isInstalled(base) {
+		// JavaScript runs whatever state a tsconfig.json is in, as it does under Node.
+		if config, err := r.configFor(r.search, base); err == nil {
+			if path, err := config.Resolve(r.search, specifier); !errors.Is(err, resolve.ErrNotFound) {
+				return r.found(path, "", specifier, err)
+			}
+		}
+	}
 	if !strings.HasPrefix(specifier, "#") {
 		return r.installed(base, specifier)
 	}
@@ -181,17 +215,18 @@ func (r resolver) installed(dir, specifier string) (*target, error) {
 	return t, err
 }
 
-// npm resolves npm:name@range/subpath to whichever version is installed.
+// npm resolves npm:name@range/subpath to whichever version the package manager installed.
 func (r resolver) npm(base, specifier string) (*target, error) {
-	name, subpath := resolve.SplitPackage(strings.TrimPrefix(specifier[len("npm:"):], "/"))
-	if at := strings.LastIndexByte(name, '@'); at > 0 {
-		name = name[:at]
-	}
-	if name == "" || resolve.IsPath(name) {
-		return nil, typeError("ERR_INVALID_MODULE_SPECIFIER", "Invalid module specifier %q: it names no package", specifier)
+	parts, err := project.ParseSpecifier(specifier)
+	if err != nil {
+		return nil, typeError("ERR_INVALID_MODULE_SPECIFIER", "%v", err)
 	}
 	if !filepath.IsAbs(base) {
 		base = r.options.Cwd
 	}
-	return r.installed(base, name+subpath)
+	t, err := r.installed(base, parts.Name+parts.Subpath)
+	if err == nil {
+		t.alias = specifier
+	}
+	return t, err
 }

@@ -65,6 +65,14 @@ func New(o options.Modules, p *project.Project, progress func(url string)) *Stor
 // Check reports a bad --jsr-registry, lock or vendor folder now, before any import would.
 func (s *Store) Check() error { return s.open() }
 
+// Registry returns the JSR registry's URL, with a final slash.
+func (s *Store) Registry() (string, error) {
+	if err := s.open(); err != nil {
+		return "", err
+	}
+	return s.registry, nil
+}
+
 func (s *Store) readSettings() (err error) {
 	path := s.options.Lock
 	if path == "" && s.project.ConfPath != "" {

@@ -71,6 +71,7 @@ type View struct {
 	infos   memo[string, Info]
 	reals   memo[string, string]
 	nearest memo[[2]string, string]
+	derived memo[string, any]
 	// parsed outlives the view.
 	parsed *memo[string, parsed]
 }
@@ -152,6 +153,17 @@ func (v *View) Nearest(dir, name string) string {
 		path = v.Nearest(parent, name)
 	}
 	return v.nearest.set(key, path)
+}
+
+// Remember returns what compute gave for key the first time that this view was asked.
+func Remember[T any](v *View, key string, compute func() T) T {
+	known, _ := v.derived.get(key)
+	if value, ok := known.(T); ok {
+		return value
+	}
+	value := compute()
+	v.derived.set(key, value)
+	return value
 }
 
 // Parsed returns what parse makes of a configuration file. parse is called again only if the file may have changed.

@@ -13,7 +13,7 @@ import (
 )
 
 // Version is part of every cache key. Raise it when the same input starts to give other output.
-const Version = "esbuild 0.28.2, revision 1"
+const Version = "esbuild 0.28.2, revision 2"
 
 // Options holds all that shapes the output, besides the source.
 type Options struct {
@@ -47,10 +47,10 @@ func IsTypeScript(extension string) bool {
 func Needed(extension string) bool { return IsTypeScript(extension) || extension == ".jsx" }
 
 // Transform compiles one module. It keeps the module's format, except that a .cts file becomes CommonJS.
-func Transform(source string, o Options) (Result, error) {
+func Transform(name, source string, o Options) (Result, error) {
 	settings := api.TransformOptions{
 		Loader:         api.LoaderTS,
-		Sourcefile:     "module" + o.Extension,
+		Sourcefile:     name,
 		Platform:       api.PlatformNode,
 		Charset:        api.CharsetUTF8,
 		Sourcemap:      api.SourceMapExternal,
@@ -117,7 +117,7 @@ func run(source string, settings api.TransformOptions) (output, error) {
 
 func syntaxError(message api.Message) *SyntaxError {
 	e := &SyntaxError{Message: message.Text}
-	if at := message.Location; at != nil && strings.HasPrefix(at.File, "module.") {
+	if at := message.Location; at != nil && at.File != "<tsconfig.json>" {
 		before := at.LineText[:min(at.Column, len(at.LineText))]
 		e.Line, e.Column = at.Line, len(utf16.Encode([]rune(before)))+1
 	} else if at != nil {
