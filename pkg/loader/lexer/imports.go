@@ -85,3 +85,18 @@ func SourceMappingURL(code string) string {
 	}
 	return strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(url), "*/"))
 }
+
+// Statements returns the specifiers of code's import and export statements.
+func Statements(code string) []string {
+	var specifiers []string
+	s := newScanner(code)
+	for t := s.next(); t.kind != end; t = s.next() {
+		if t.member || t.raw != "from" && t.raw != "import" {
+			continue
+		}
+		if ahead := *s; ahead.next().kind == text {
+			specifiers = append(specifiers, ahead.last.value())
+		}
+	}
+	return specifiers
+}
