@@ -68,7 +68,7 @@ func (f *sharedFlags) options() (*options.Options, error) {
 		},
 	}
 	_, o.Color = report.DetectTerminal()
-	if _, err := capability.New(o.Authority, cwd); err != nil {
+	if o.Authority, err = capability.Pin(o.Authority, cwd); err != nil {
 		return nil, err
 	}
 	if o.Env, err = envfile.Load(f.EnvFile); err != nil {

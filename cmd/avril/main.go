@@ -10,6 +10,7 @@ import (
 	"avril/pkg/builtin/bundle"
 	"avril/pkg/discovery"
 	"avril/pkg/runner"
+	"avril/pkg/watch"
 	"avril/pkg/wire"
 	"avril/pkg/worker"
 )
@@ -55,7 +56,19 @@ func runTests(in *invocation, pool *runner.Pool) int {
 		return usageError("test", err)
 	}
 	session := runner.NewSession(pool, config)
-	return session.Close(session.RunAll())
+	passed, ref := false, in.Test.Changed.or("HEAD")
+	switch {
+	case in.Test.Watch:
+		err = watch.Watch(session, ref)
+	case ref != "":
+		passed, err = watch.RunChanged(session, ref)
+	default:
+		passed = session.RunAll()
+	}
+	if code := session.Close(passed); err == nil {
+		return code
+	}
+	return usageError("test", err)
 }
 
 func runProgram(f *runFlags) int {

@@ -21,7 +21,9 @@ func git(dir, stdin string, args ...string) (string, error) {
 	return strings.TrimSuffix(string(out), "\n"), err
 }
 
-func splitNul(text string) []string { return strings.FieldsFunc(text, func(r rune) bool { return r == 0 }) }
+func splitNul(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == 0 })
+}
 
 // changedSince lists the files that differ from where HEAD left ref: committed, staged, edited or new.
 func changedSince(cwd, ref string) ([]string, error) {

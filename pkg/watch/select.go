@@ -2,6 +2,7 @@
 package watch
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -118,11 +119,9 @@ func isEditorScratch(name string) bool {
 func (s *selector) runChanged(found *discovery.Result, ref string) (passed bool, err error) {
 	changed, err := changedSince(s.config.Options.Cwd, ref)
 	if err != nil {
-		return false, err
+		return false, fmt.Errorf("--changed: %w", err)
 	}
-	if err := s.graphs.scan(s.config.Options, found.Files); err != nil {
-		return false, err
-	}
+	_ = s.graphs.scan(s.config.Options, found.Files) // Files without a graph run, and report what is wrong.
 	files, stray := s.affected(s.config.Shard.Deal(found.Files), changed)
 	if stray != "" {
 		s.session.Warn("Running every file: " + stray + " changed, and no test imports it")

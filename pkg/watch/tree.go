@@ -155,7 +155,9 @@ func (t *tree) handle(event fsnotify.Event) {
 }
 
 // justTouched tells `touch` from other changes to a file's attributes.
-func justTouched(info fs.FileInfo) bool { return info != nil && time.Since(info.ModTime()).Abs() < time.Second }
+func justTouched(info fs.FileInfo) bool {
+	return info != nil && time.Since(info.ModTime()).Abs() < time.Second
+}
 
 // forget follows a folder that was removed or moved away, with its files.
 func (t *tree) forget(gone string) {
