@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 
 	"avril/pkg/capability"
-	"avril/pkg/loader/lexer"
 	"avril/pkg/loader/resolve"
 	"avril/pkg/loader/transform"
 	"avril/pkg/stack"
@@ -273,32 +272,4 @@ func (s *Session) Files() []string {
 	}
 	maps.DeleteFunc(files, func(path string, _ bool) bool { return !filepath.IsAbs(path) })
 	return slices.Sorted(maps.Keys(files))
-}
-
-// ExportNames returns the names that an ES import sees on a CommonJS module, besides "default".
-func (s *Session) ExportNames(m *Module) []string {
-	var names []string
-	seen, visited := map[string]bool{"default": true}, map[*Module]bool{}
-	var visit func(*Module)
-	visit = func(m *Module) {
-		if visited[m] || m.Format != CommonJS && m.Format != Unknown {
-			return
-		}
-		visited[m] = true
-		exports := m.exports.get(func() lexer.Exports { return lexer.FindExports(m.Code) })
-		for _, name := range exports.Names {
-			if !seen[name] {
-				seen[name] = true
-				names = append(names, name)
-			}
-		}
-		for _, specifier := range exports.Reexports {
-			// If it cannot be loaded, the require call will say why when it runs.
-			if other, err := s.Import(m, Request{Specifier: specifier, Mode: Require}); err == nil {
-				visit(other)
-			}
-		}
-	}
-	visit(m)
-	return names
 }

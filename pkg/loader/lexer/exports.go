@@ -2,6 +2,9 @@ package lexer
 
 import "strings"
 
+// Version is part of the cache key of Exports. Raise it when the same code starts to give other names.
+const Version = "exports 1"
+
 // Exports is what a CommonJS module shows of its exports before it runs.
 type Exports struct {
 	// Names may hold a name that never gets a value; it then imports as undefined.
