@@ -1,0 +1,89 @@
+// Everyday URLs, parsed without a call into Go. Whatever is in doubt gives undefined and goes to the full parser.
+
+const octet = "(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
+const host = `(?:(?:(?!xn--)[a-z0-9_-]+\\.){0,20}(?!xn--)[a-z][a-z0-9_-]*|(?:${octet}\\.){3}${octet})`;
+const port = "(?::(?!(?:80|443)(?!\\d))(?:[1-5]\\d{4}|6[0-4]\\d{3}|[1-9]\\d{0,3}))?";
+const origin = `(?:(?:https?|wss?)://${host}${port}(?=[/?#]|$)|file://(?=/))`;
+const plainOrigin = new RegExp(origin, "y");
+
+/** A path, query and fragment with nothing to escape. */
+const plainTail = /\/[!$-;=@-[\]_a-z~]*(?:\?[!$-&(-;=?-~]*)?(?:#[!#-;=?-_a-~]*)?$/y;
+const dotSegment = /\/(?:\.|%2e){1,2}(?:[/?#]|$)/i;
+/** Controls, backslashes, outer spaces, escaped dots and lone surrogates. */
+const doubtful = /[^ -[\]-\ud7ff\ue000-\u{10ffff}]|^ | $|%2[eE]/u;
+const driveLetter = /(?:^|\/)[a-zA-Z][:|](?:[/?#]|$)/;
+
+function originEnd(url: string): number {
+  plainOrigin.lastIndex = 0;
+  return plainOrigin.test(url) ? plainOrigin.lastIndex : -1;
+}
+
+function isFinal(url: string, from: number): boolean {
+  plainTail.lastIndex = from;
+  return plainTail.test(url) && !dotSegment.test(url);
+}
+
+function escapeRun(run: string): string {
+  return encodeURIComponent(run).replaceAll("'", "%27");
+}
+
+function withoutDots(path: string): string {
+  if (!path.includes("/.")) return path;
+  let kept = "";
+  for (let at = 0; at < path.length; ) {
+    const next = path.indexOf("/", at + 1);
+    const segment = next < 0 ? path.slice(at) : path.slice(at, next);
+    if (segment === "/..") kept = kept.slice(0, kept.lastIndexOf("/"));
+    if (segment !== "/.." && segment !== "/.") kept += segment;
+    else if (next < 0) kept += "/";
+    at += segment.length;
+  }
+  return kept;
+}
+
+/** Where the path ends. */
+export function pathEnd(url: string): number {
+  const query = url.indexOf("?");
+  const hash = url.indexOf("#");
+  if (hash < 0) return query < 0 ? url.length : query;
+  return query < 0 || hash < query ? hash : query;
+}
+
+/** Normalizes all that follows the origin. */
+function finish(tail: string): string {
+  if (isFinal(tail, 0)) return tail;
+  const end = pathEnd(tail);
+  let done = withoutDots(tail.slice(0, end) || "/").replace(/[^!-~]+|["<>^`{}]/g, escapeRun);
+  if (end === tail.length) return done;
+  const hash = tail.indexOf("#", end);
+  done += tail.slice(end, hash < 0 ? undefined : hash).replace(/[^!-~]+|["<>']/g, escapeRun);
+  return hash < 0 ? done : done + tail.slice(hash).replace(/[^!-~]+|["<>`]/g, escapeRun);
+}
+
+function isDoubtful(text: string, url: string): boolean {
+  return doubtful.test(text) || (url[0] === "f" && (driveLetter.test(text) || driveLetter.test(url)));
+}
+
+/** The serialization of `input`. `base` is one already, or empty. */
+export function shortcut(input: string, base: string): string | undefined {
+  let end = originEnd(input);
+  if (end > 0) {
+    if (isFinal(input, end)) return input;
+    return isDoubtful(input, input) ? undefined : input.slice(0, end) + finish(input.slice(end));
+  }
+  end = originEnd(base);
+  if (end < 0 || /^(?:[^/?#]*:|\/\/|#|$)/.test(input) || isDoubtful(input, base)) return undefined;
+  if (input[0] === "/") return base.slice(0, end) + finish(input);
+  const baseEnd = pathEnd(base);
+  const kept = input[0] === "?" ? baseEnd : base.lastIndexOf("/", baseEnd - 1) + 1;
+  return base.slice(0, end) + finish(base.slice(end, kept) + input);
+}
+
+/** `href` after its setter for pathname, search or hash; `from` and `to` bound that part and its `mark`. */
+export function shortcutUpdate(href: string, from: number, to: number, mark: string, value: string): string | undefined {
+  const end = originEnd(href);
+  if (end < 0 || isDoubtful(value, href)) return undefined;
+  if (mark !== "#" && (value.includes("#") || (mark === "/" && value.includes("?")))) return undefined;
+  const part = value === "" || value[0] === mark ? value : mark + value;
+  return href.slice(0, end) + finish(href.slice(end, from) + part + href.slice(to));
+}
