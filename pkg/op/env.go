@@ -54,3 +54,8 @@ func (e *Env) All() map[string]string {
 	defer e.mu.Unlock()
 	return maps.Clone(e.lock())
 }
+
+// Inherited reports whether the file began with this value, so that it is the user's choice and not the guest's.
+func (e *Env) Inherited(name, value string) bool {
+	return slices.ContainsFunc(e.sources, func(pairs []string) bool { return slices.Contains(pairs, name+"="+value) })
+}

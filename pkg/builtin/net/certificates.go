@@ -76,7 +76,11 @@ func Roots(h *op.Host) (*x509.CertPool, error) {
 	if path == "" {
 		return nil, nil
 	}
-	file, err := h.Caps.OpenFile(h.Abs(path), os.O_RDONLY, 0)
+	open := h.Caps.OpenFile
+	if h.Env.Inherited("NODE_EXTRA_CA_CERTS", path) {
+		open = os.OpenFile // the user's own setting needs no grant
+	}
+	file, err := open(h.Abs(path), os.O_RDONLY, 0)
 	if err != nil {
 		return nil, fmt.Errorf("NODE_EXTRA_CA_CERTS: %w", err)
 	}

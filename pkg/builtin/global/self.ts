@@ -1,0 +1,3 @@
+export { reportError } from "../core/core.ts";
+
+export const self = globalThis;
