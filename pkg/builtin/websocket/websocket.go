@@ -2,9 +2,12 @@
 package websocket
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"net"
 	"net/http"
+	"sync/atomic"
 
 	"github.com/coder/websocket"
 
@@ -36,6 +39,8 @@ type socket struct {
 	conn    *websocket.Conn
 	// written closes when the latest write has ended. It belongs to the isolate's thread.
 	written chan struct{}
+	// closing holds the outcome of our own closing handshake, once that has begun.
+	closing atomic.Pointer[chan error]
 }
 
 func (s *socket) String() string { return "WebSocket ws" + s.route.String()[len("http"):] }
@@ -97,6 +102,9 @@ func receive(h *op.Host, handle op.Handle) (Message, error) {
 		return Message{}, err
 	}
 	kind, data, err := s.conn.Read(context.Background())
+	if outcome := s.closing.Load(); outcome != nil && errors.Is(err, net.ErrClosed) {
+		err = <-*outcome // the handshake has read the peer's close frame
+	}
 	if closed, ok := errors.AsType[websocket.CloseError](err); ok {
 		return Message{Text: closed.Reason, CloseCode: int(closed.Code)}, nil
 	}
@@ -109,8 +117,8 @@ func receive(h *op.Host, handle op.Handle) (Message, error) {
 	return Message{Data: data}, nil
 }
 
-// inTurn runs write after the ones before it. Its failure ends the connection, which receive reports.
-func inTurn(h *op.Host, handle op.Handle, write func(*websocket.Conn) error) (func(), error) {
+// inTurn runs write after the ones before it.
+func inTurn(h *op.Host, handle op.Handle, write func(*socket)) (func(), error) {
 	s, err := op.Get[*socket](h, handle)
 	if err != nil {
 		return nil, err
@@ -120,7 +128,7 @@ func inTurn(h *op.Host, handle op.Handle, write func(*websocket.Conn) error) (fu
 	return func() {
 		defer close(done)
 		<-earlier
-		_ = write(s.conn)
+		write(s)
 	}, nil
 }
 
@@ -129,11 +137,17 @@ func send(h *op.Host, handle op.Handle, data []byte, text bool) (func(), error) 
 	if text {
 		kind = websocket.MessageText
 	}
-	return inTurn(h, handle, func(conn *websocket.Conn) error { return conn.Write(context.Background(), kind, data) })
+	return inTurn(h, handle, func(s *socket) {
+		_ = s.conn.Write(context.Background(), kind, data) // receive reports a broken connection
+	})
 }
 
 func sendClose(h *op.Host, handle op.Handle, code int, reason string) (func(), error) {
-	return inTurn(h, handle, func(conn *websocket.Conn) error { return conn.Close(websocket.StatusCode(code), reason) })
+	return inTurn(h, handle, func(s *socket) {
+		outcome, echo := make(chan error, 1), websocket.CloseError{Code: websocket.StatusCode(code), Reason: reason}
+		s.closing.Store(&outcome)
+		outcome <- cmp.Or[error](s.conn.Close(echo.Code, reason), echo)
+	})
 }
 
 func release(h *op.Host, handle op.Handle) error {
