@@ -73,6 +73,14 @@ func (f *sharedFlags) options() (*options.Options, error) {
 	if o.Authority, err = capability.Pin(o.Authority, cwd); err != nil {
 		return nil, err
 	}
+	// One message for a malformed avril.conf or lock, in place of one for each file.
+	p, err := project.Find(cwd)
+	if err != nil {
+		return nil, err
+	}
+	if err := packages.New(o.Modules, p, nil).Check(); err != nil {
+		return nil, err
+	}
 	if o.Env, err = envfile.Load(f.EnvFile); err != nil {
 		return nil, err
 	}
