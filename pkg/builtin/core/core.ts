@@ -1,10 +1,13 @@
 // The one module that every isolate loads. Other builtins import the core through this file alone.
+// Go and C++ call some of these exports by name.
 
-export { Brand } from "./brand.ts";
+export { Brand } from "./brand.enum.ts";
 export { type Context, getContext, runInContext, setContext } from "./context.ts";
+export { evaluateEntry } from "./entry.ts";
+export { locateError, makeError, prepareStack } from "./exceptions.ts";
 export { type Hooks, hooks, type Origin, reportError } from "./faults.ts";
-export { handlers } from "./handlers.ts";
-export { apply, observe } from "./intrinsics.ts";
-export { type Scheduler, setScheduler } from "./loop.ts";
-export { awaitOp, ref, unref, whenDone } from "./pending.ts";
-export { nextTick, queueMicrotask, runTask } from "./tasks.ts";
+export { apply, NativePromise, observe, parseJSON, table, then } from "./intrinsics.ts";
+export { alive, describePending, later, type Scheduler, setScheduler, turn } from "./loop.ts";
+export { awaitOp, complete, ref, unref, whenDone } from "./pending.ts";
+export { boot, builtinNames, invoke, loadGlobal, publicValue } from "./registry.ts";
+export { mustBeFunction, nextTick, queueMicrotask, runTask } from "./tasks.ts";

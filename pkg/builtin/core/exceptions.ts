@@ -19,16 +19,16 @@ const errorToString = Error.prototype.toString;
 export function makeError({ name = "Error", message, code, props, frames }: Exception): Error {
   const error = new (standard[name] ?? NativeError)(message) as Error & Record<string, unknown>;
   if (!standard[name]) defineProperty(error, "name", { value: name, writable: true, configurable: true });
-  // The header was fixed when the error was made, before it had its name.
-  if (frames || !standard[name]) {
-    const header = `${name}: ${message}`;
-    const own = `${error.stack}`;
-    const at = own.indexOf("\n    at ", own.indexOf(message) + message.length);
-    error.stack = header + (frames ? `\n${frames}` : "") + (at < 0 ? "" : own.slice(at));
-  }
+  if (frames) locateError(error, frames);
   if (code) error.code = code;
   for (const key in props) error[key] = props[key];
   return error;
+}
+
+/** Puts unmapped stack lines above the error's own. */
+export function locateError(error: Error, frames: string): void {
+  const header = apply(errorToString, error, []);
+  error.stack = `${header}\n${remapStack(frames)}${`${error.stack}`.slice(header.length)}`;
 }
 
 /** V8 calls this when `error.stack` is first read. */

@@ -6,8 +6,8 @@ export type Origin = "uncaughtException" | "unhandledRejection";
 export interface Hooks {
   /** Set by node:process. Tells the listeners, and returns true if they have dealt with the error. */
   listeners: ((error: unknown, origin: Origin, promise?: Promise<unknown>) => boolean) | undefined;
-  /** Set by node:process. Emits the event and returns `process.exitCode`. */
-  lifecycle: ((event: "beforeExit" | "exit") => number | undefined) | undefined;
+  /** Set by node:process. Makes any `code` the `process.exitCode`, emits the event, and returns `process.exitCode`. */
+  lifecycle: ((event: "beforeExit" | "exit", code?: number) => number | undefined) | undefined;
   /** Set by the harness: an error that nothing dealt with, and the context that it came from. */
   uncaught: (error: unknown, origin: Origin, context: Context | undefined) => void;
   /** Set by the harness: `process.exit()`. It stops the guest and does not return. */

@@ -1,10 +1,11 @@
 // Captured before any guest code runs, so that replacing a global cannot disturb the loop or fake a verdict.
 
 import { brandOf } from "natives";
-import { Brand } from "./brand.ts";
+import { Brand } from "./brand.enum.ts";
 
 export const apply = Reflect.apply;
 export const defineProperty = Object.defineProperty;
+export const parseJSON = JSON.parse;
 export const NativePromise = Promise;
 export const NativeError = Error;
 const promiseThen = Promise.prototype.then;

@@ -2,7 +2,7 @@
 
 import { hasBackgroundWork, pumpPlatform } from "natives";
 import { hooks } from "./faults.ts";
-import { opsAlive } from "./pending.ts";
+import { aliveOpIds, opsAlive } from "./pending.ts";
 import { drain, runTask } from "./tasks.ts";
 
 /** The timers module, once something has loaded it. */
@@ -17,7 +17,7 @@ export interface Scheduler {
   describe(): string[];
 }
 
-export let scheduler: Scheduler | undefined;
+let scheduler: Scheduler | undefined;
 
 export function setScheduler(timers: Scheduler): void {
   scheduler = timers;
@@ -27,16 +27,52 @@ export function setScheduler(timers: Scheduler): void {
 const pollWhileCompiling = 0.25;
 const pollOtherwise = 50;
 
-function alive(): boolean {
+interface Job {
+  fn: () => void;
+  next: Job | undefined;
+}
+
+let first: Job | undefined;
+let last: Job | undefined;
+
+/** Runs `fn` once the current task and all its microtasks are over, ahead of timers and I/O. */
+export function later(fn: () => void): void {
+  const job: Job = { fn, next: undefined };
+  if (last) last.next = job;
+  else first = job;
+  last = job;
+}
+
+function runJobs(): void {
+  for (let job = first; job; job = first) {
+    first = job.next;
+    if (!first) last = undefined;
+    runTask(undefined, job.fn, undefined, []);
+  }
+}
+
+export function alive(): boolean {
   return opsAlive() || scheduler?.alive() === true || hasBackgroundWork();
+}
+
+/** What keeps the program alive: lines for the timers, and ids of ops for Go to describe. */
+export function describePending(): { timers: string[]; ops: number[] } {
+  return { timers: scheduler?.describe() ?? [], ops: aliveOpIds() };
 }
 
 /** Returns how many milliseconds Go may sleep. */
 export function turn(): number {
-  while (pumpPlatform()) drain();
+  runJobs();
   scheduler?.run();
-  if (!alive()) runTask(undefined, hooks.idle, undefined, []);
-  const limit = hasBackgroundWork() ? pollWhileCompiling : alive() ? pollOtherwise : 1;
+  // Asked before the pump: a compile that ends in between has posted its task by then.
+  const compiling = hasBackgroundWork();
+  while (pumpPlatform()) drain();
+  runJobs();
+  if (!compiling && !alive()) {
+    runTask(undefined, hooks.idle, undefined, []);
+    runJobs();
+  }
+  const limit = hasBackgroundWork() || !alive() ? pollWhileCompiling : pollOtherwise;
   const delay = scheduler ? scheduler.delay() : limit;
   return delay < limit ? delay : limit;
 }

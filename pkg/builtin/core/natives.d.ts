@@ -1,6 +1,6 @@
 /** What only V8 can do. Implemented in pkg/v8host/natives*.cc. */
 declare module "natives" {
-  /** The value's internal type, which no prototype or Symbol.toStringTag can fake; see `Brand` in core.ts. */
+  /** The value's internal type, which no prototype or Symbol.toStringTag can fake; see brand.enum.ts. */
   export function brandOf(value: unknown): number;
   /** State 0 is pending, 1 fulfilled, 2 rejected. */
   export function promiseDetails(promise: Promise<unknown>): [state: 0 | 1 | 2, result?: unknown];

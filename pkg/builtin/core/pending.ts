@@ -25,9 +25,9 @@ export function opsAlive(): boolean {
 }
 
 export function aliveOpIds(): number[] {
-  return Object.keys(pending)
-    .filter((id) => pending[id]?.keepsAlive)
-    .map(Number);
+  const ids: number[] = [];
+  for (const id in pending) if (pending[id]?.keepsAlive) ids[ids.length] = +id;
+  return ids;
 }
 
 /** The promise of the op that Go has just begun. Generated code calls this. */
@@ -82,13 +82,15 @@ export function complete(id: number, exception: Exception | null, value: unknown
 
 /** An error made inside a reaction gets the `at async` frames of whoever awaits the chain. */
 function rejectWithAwaiters(resolve: (value: unknown) => void, exception: Exception): void {
-  const gate = new NativePromise<void>((open) => {
-    // Opened only after the thenable job that joins the two chains.
-    then(NativePromise.resolve(), () => open());
+  let open: () => void = undefined as never;
+  const gate = new NativePromise<void>((fulfil) => {
+    open = fulfil;
   });
   resolve(
     then(gate, () => {
       throw makeError(exception);
     }),
   );
+  // Only now, so that the job which joins the two chains runs first.
+  open();
 }

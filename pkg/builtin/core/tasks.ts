@@ -21,7 +21,7 @@ let last: Tick | undefined;
 const resolved = NativePromise.resolve();
 resolved.constructor = undefined as never;
 
-function mustBeFunction(fn: unknown): void {
+export function mustBeFunction(fn: unknown): void {
   if (typeof fn === "function") return;
   throw Object.assign(new TypeError('The "callback" argument must be of type function'), {
     code: "ERR_INVALID_ARG_TYPE",

@@ -1,0 +1,42 @@
+# V8GO picks the engine: tommie (V8 13.6) or rogchap (V8 10.9).
+V8GO ?= tommie
+PREFIX ?= /usr/local
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+
+MODULE_tommie := github.com/tommie/v8go
+MODULE_rogchap := rogchap.com/v8go
+ifeq ($(MODULE_$(V8GO)),)
+$(error V8GO is tommie or rogchap, not "$(V8GO)")
+endif
+GO_FLAGS := -trimpath $(if $(filter rogchap,$(V8GO)),-tags rogchap)
+HEADERS := third_party/v8/$(V8GO)/v8.h
+
+.PHONY: all generate install test test-e2e clean
+
+all: generate
+	go build $(GO_FLAGS) -ldflags '-w -X main.version=$(VERSION)' -o bin/avril ./cmd/avril
+
+generate: $(HEADERS) third_party/node_modules/.package-lock.json
+	go run -trimpath ./scripts/bundle
+
+$(HEADERS):
+	go mod download $(MODULE_$(V8GO))
+	mkdir -p third_party/v8
+	ln -sfn "$$(go list -m -f '{{.Dir}}' $(MODULE_$(V8GO)))/deps/include" third_party/v8/$(V8GO)
+
+third_party/node_modules/.package-lock.json: third_party/package-lock.json
+	npm ci --prefix third_party --ignore-scripts
+
+install: all
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 bin/avril "$(DESTDIR)$(PREFIX)/bin/avril"
+
+test: all
+	go test $(GO_FLAGS) ./...
+
+# RUN is a folder of test/testdata, or folder/name.
+test-e2e: all
+	go test $(GO_FLAGS) ./test -run 'TestScripts/$(RUN)'
+
+clean:
+	rm -rf bin dist third_party/v8 third_party/node_modules pkg/builtin/bundle/generated

@@ -1,0 +1,156 @@
+package engine
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"avril/pkg/report"
+)
+
+// Milliseconds prints a duration as the reporter does.
+func Milliseconds(d time.Duration) string { return strconv.FormatInt(d.Milliseconds(), 10) + "ms" }
+
+func timeoutFailure(n *node, rest string) *report.Failure {
+	subject := ""
+	if n.role == hook {
+		subject = "the " + n.name + " hook "
+	}
+	return &report.Failure{Detail: fmt.Sprintf("Error: %stimed out after %s%s", subject, Milliseconds(n.timeout), rest), Timeout: true}
+}
+
+// Clock is the ledger's times at one moment.
+type Clock struct {
+	// Progress is when a node last started or ended.
+	Progress time.Time
+	// Deadline is the earliest timeout among the open nodes, and Wake the
+	// earliest that has not been acted on. Each is zero if there is none.
+	Deadline, Wake time.Time
+	// Over says that the file has finished or been stopped.
+	Over bool
+}
+
+// earliest finds the open node that runs out of time first.
+func (l *Ledger) earliest(expiredToo bool) (first *node, deadline time.Time) {
+	for _, n := range l.open {
+		if n.timeout < 0 || n.expired && !expiredToo {
+			continue
+		}
+		if due := n.started.Add(n.timeout); first == nil || due.Before(deadline) {
+			first, deadline = n, due
+		}
+	}
+	return first, deadline
+}
+
+// Clock reads the times.
+func (l *Ledger) Clock() Clock {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	c := Clock{Progress: l.progress, Over: l.sealed}
+	_, c.Deadline = l.earliest(true)
+	_, c.Wake = l.earliest(false)
+	return c
+}
+
+// Touch counts as progress.
+func (l *Ledger) Touch() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.progress = time.Now()
+}
+
+// Expire fails the node whose time Clock.Wake was, as one that timed out while waiting for pending.
+func (l *Ledger) Expire(pending string) (id uint32) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	n, _ := l.earliest(false)
+	if n == nil {
+		return 0
+	}
+	n.expired = true
+	if n.failure == nil {
+		n.failure = timeoutFailure(n, "\n"+pending)
+	}
+	return n.id
+}
+
+func (l *Ledger) idle() {
+	if c := l.Clock(); !c.Over && c.Deadline.IsZero() {
+		l.Stuck()
+	}
+}
+
+func (l *Ledger) running() *node {
+	if len(l.open) == 0 {
+		return nil
+	}
+	return l.open[len(l.open)-1]
+}
+
+// Whereabouts names the running node, and the owner of the code in question if that is another.
+func (l *Ledger) Whereabouts(owner uint32) string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	text, running := "", l.running()
+	if running != nil {
+		text = " during " + running.label()
+	}
+	if maker := l.node(owner); maker != nil && maker != running {
+		text += ", left by " + maker.label()
+	}
+	return text
+}
+
+// StopOverdue seals the ledger because the node whose time Clock.Deadline was has not yielded by
+// limit. It returns the failure so far, or nil if the node has ended in the meantime.
+func (l *Ledger) StopOverdue(limit time.Time) *report.Failure {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	n, deadline := l.earliest(true)
+	if l.sealed || n == nil || deadline.After(limit) {
+		return nil
+	}
+	failure := timeoutFailure(n, " without yielding")
+	l.seal(n, failure)
+	return failure
+}
+
+// Seal blames the running node, or else the file, and takes no more verdicts. It leaves
+// the guest running, so that it can be sampled, and returns false if the file was already over.
+func (l *Ledger) Seal(failure *report.Failure) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.sealed {
+		return false
+	}
+	n := l.running()
+	if n != nil && n.role == hook {
+		failure.Detail = "In the " + n.name + " hook:\n" + failure.Detail
+	}
+	l.seal(n, failure)
+	return true
+}
+
+// Stop is Seal, and then the end of the guest.
+func (l *Ledger) Stop(failure *report.Failure) {
+	l.Seal(failure)
+	l.Halt()
+}
+
+func (l *Ledger) seal(n *node, failure *report.Failure) {
+	l.sealed, l.stopped, l.stoppedAt = true, true, n.reportedID()
+	l.Amend(failure)
+}
+
+// Amend replaces the failure that sealed the ledger with a fuller one.
+func (l *Ledger) Amend(failure *report.Failure) {
+	l.Emit(&report.Event{Kind: report.Stopping, ID: l.stoppedAt, Failure: failure})
+}
+
+// Stopped reports whether the file was cut short.
+func (l *Ledger) Stopped() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.stopped
+}

@@ -1,0 +1,229 @@
+// The test engine: it runs bodies and keeps verdicts. A front (avril:test, node:test) decides what runs when.
+// Guest code has run by the time most of this does, so it uses no global and no method of a built-in prototype.
+
+import * as ops from "ops:engine";
+import { apply, evaluateEntry, getContext, hooks, later, observe, setContext, table } from "../../builtin/core/core.ts";
+import { seedRandom } from "./random.ts";
+import { Role, Status } from "./verdict.enum.ts";
+
+export type Settings = ops.Settings;
+
+/** A test, step, suite or hook. Guests must never get hold of one. */
+export interface Node {
+  readonly id: number;
+  readonly parent: Node | undefined;
+  readonly role: Role;
+  /** The first failure is kept on the Go side; this says that there is one. */
+  failed: boolean;
+  failedChildren: number;
+  ended: boolean;
+  /** Called when the node has failed from outside its body, so that the front stops waiting for it. */
+  interrupt: ((cause: Interruption) => void) | undefined;
+}
+
+export type Interruption = "timeout" | "uncaught";
+
+/** One test API's part in the current file. */
+export interface Front {
+  /** Called when the top level has been evaluated and earlier fronts are done. Returns through `done`. */
+  run(done: () => void): void;
+  /** Nothing is pending. Returns true if the front has failed what was waiting, and goes on. */
+  unstick?(): boolean;
+  /** Whether an unhandled rejection fails the test that made it, rather than the file. */
+  readonly rejectionsFailTests?: boolean;
+}
+
+/** The current file's settings. A new object means a new file, under --isolation=none. */
+export function settings(): Settings {
+  return current;
+}
+
+let current: Settings;
+let fronts: Front[] = [];
+let open = table<Node>();
+let collecting = true;
+
+/** Whether the file's top level is still being evaluated. */
+export function isCollecting(): boolean {
+  return collecting;
+}
+
+/** A front calls this at its first registration in each file. */
+export function addFront(front: Front): void {
+  fronts[fronts.length] = front;
+}
+
+/** Gives this isolate node:test's rules for waiting, in place of the progress budget. */
+export function bePatient(): void {
+  ops.bePatient();
+}
+
+export function countFiltered(tests: number): void {
+  ops.countFiltered(tests);
+}
+
+export function matchesFilter(name: string): boolean {
+  return current.filter === "" || ops.matchesFilter(name);
+}
+
+/** The order in which to run `count` siblings: by the seed under --shuffle, and otherwise null. */
+export function shuffledOrder(count: number): number[] | null {
+  return current.shuffle ? ops.shuffle(count) : null;
+}
+
+/** The node whose code, or whose callbacks, are running. */
+export function owner(): Node | undefined {
+  return getContext()?.owner as Node | undefined;
+}
+
+/** Announces a selected node. If the file dies before it ends, it is reported as failed. */
+export function declare(parent: Node | undefined, role: Role, name: string): Node {
+  const id = ops.declare(parent ? parent.id : 0, role, name);
+  return { id, parent, role, failed: false, failedChildren: 0, ended: false, interrupt: undefined };
+}
+
+/** Starts the clock. `timeout` is in milliseconds; with Infinity the node has no limit of its own. */
+export function start(node: Node, timeout: number, interrupt?: (cause: Interruption) => void): void {
+  node.interrupt = interrupt;
+  open[node.id] = node;
+  ops.start(node.id, timeout);
+}
+
+/**
+ * Calls `fn` as the node's own code, and `done` once it has returned or its promise has settled.
+ * What it throws fails the node. Returns the promise, if there is one to wait for.
+ */
+export function call(node: Node, fn: (...args: never[]) => unknown, self: unknown, args: unknown[], done: () => void): unknown {
+  const outer = getContext();
+  setContext({ owner: node, stores: outer?.stores });
+  try {
+    const result: unknown = apply(fn, self, args);
+    const rejected = (error: unknown): void => {
+      fail(node, error);
+      done();
+    };
+    if (observe(result, done, rejected)) return result;
+  } catch (error) {
+    fail(node, error);
+  } finally {
+    setContext(outer);
+  }
+  done();
+  return undefined;
+}
+
+function thrown(error: unknown): ops.ThrownIn {
+  try {
+    return (require("./thrown.ts") as typeof import("./thrown.ts")).describe(error);
+  } catch {
+    return { text: "Thrown: a value that could not be described" };
+  }
+}
+
+/** Fails a node with what was thrown. Only its first failure is shown, and one after its end is dropped. */
+export function fail(node: Node, error: unknown): void {
+  if (node.ended || node.failed) return;
+  node.failed = true;
+  ops.fail(node.id, thrown(error));
+}
+
+/** Fails a node with our own words. */
+export function failWith(node: Node, text: string): void {
+  if (node.ended || node.failed) return;
+  node.failed = true;
+  ops.fail(node.id, { text });
+}
+
+/** Gives `to` the failure of `from`, which is usually a hook. */
+export function passFailure(from: Node, to: Node): void {
+  if (to.ended || to.failed) return;
+  to.failed = true;
+  ops.passFailure(from.id, to.id);
+}
+
+/** Fails the file itself; `lead` says why, above what was thrown. */
+export function failFile(lead: string, error: unknown): void {
+  ops.failFile(lead, thrown(error));
+}
+
+export function diagnostic(node: Node, text: string): void {
+  ops.diagnostic(node.id, text);
+}
+
+/**
+ * Reports the node, and returns false if it failed. Any failure, an overrun timeout included, overrides
+ * every `status` but Todo. Steps of the node that are still open are dropped.
+ */
+export function end(node: Node, status: Status = Status.Passed, reason = ""): boolean {
+  if (node.ended) return !node.failed;
+  node.ended = true;
+  delete open[node.id];
+  const good = ops.end(node.id, node.failed && status !== Status.Todo ? Status.Failed : status, reason);
+  node.failed = !good;
+  if (!good && node.parent && node.role !== Role.Hook) node.parent.failedChildren++;
+  return good;
+}
+
+/** Go calls this when a waiting node's time is up; it has already recorded the failure. */
+export function expire(id: number): void {
+  const node = open[id];
+  if (!node) return;
+  node.failed = true;
+  later(() => (node.interrupt ? node.interrupt("timeout") : end(node)));
+}
+
+function isLive(node: Node | undefined): boolean {
+  return !node || (!node.ended && isLive(node.parent));
+}
+
+hooks.uncaught = (error, origin, context): void => {
+  const node = context?.owner as Node | undefined;
+  let blamesTest = origin === "uncaughtException";
+  for (let i = 0; i < fronts.length; i++) blamesTest ||= fronts[i].rejectionsFailTests === true;
+  if (blamesTest && node?.interrupt && !node.failed && isLive(node)) {
+    fail(node, error);
+    node.interrupt("uncaught");
+  } else {
+    ops.stray(origin === "unhandledRejection", node ? node.id : 0, thrown(error));
+  }
+};
+
+hooks.exit = (code): void => {
+  ops.stop(thrown(new Error(`process.exit(${code}) was called, which would have ended the run`)));
+};
+
+hooks.idle = (): void => {
+  for (let i = 0; i < fronts.length; i++) if (fronts[i].unstick?.()) return;
+  ops.idle();
+};
+
+function runFronts(from: number): void {
+  if (from < fronts.length) {
+    fronts[from].run(() => later(() => runFronts(from + 1)));
+    return;
+  }
+  let code: number | undefined;
+  try {
+    code = hooks.lifecycle?.("exit");
+  } catch (error) {
+    failFile("An exit listener threw:", error);
+  }
+  if (code) ops.failFile("", { text: `Error: the file set process.exitCode to ${code}` });
+  ops.finish();
+}
+
+/** Go calls this to run a file. */
+export function runFile(entry: number): void {
+  for (const id in open) (open[id] as Node).ended = true;
+  open = table<Node>();
+  current = ops.settings();
+  fronts = [];
+  collecting = true;
+  seedRandom();
+  const collected = (): void =>
+    later(() => {
+      collecting = false;
+      runFronts(0);
+    });
+  evaluateEntry(entry, collected, (error) => ops.stop(thrown(error)));
+}

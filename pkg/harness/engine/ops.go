@@ -1,0 +1,62 @@
+// Package engine is the test engine: its TypeScript runs the tests, and its Ledger keeps their
+// verdicts and clocks in Go, where no guest can reach them.
+package engine
+
+import (
+	"strings"
+
+	"avril/pkg/op"
+	"avril/pkg/report"
+)
+
+// Settings is what the fronts need to know of the command line.
+type Settings struct {
+	Filter                           string
+	NoRun, Only, ForbidOnly, Shuffle bool
+	// Timeout is --timeout in milliseconds, if it was given.
+	Timeout *float64
+}
+
+// Binding is the op.State through which the ops find what they serve.
+type Binding struct {
+	// Ledger is the current test file's.
+	Ledger *Ledger
+	// Patient says that node:test is loaded.
+	Patient func()
+	// Exit ends a program under `avril run`.
+	Exit func(code int)
+}
+
+func ledger(h *op.Host) *Ledger { return op.State[Binding](h).Ledger }
+
+// Ops is the group "engine".
+func Ops() []op.Op {
+	pure := func(name string, fn any) op.Op { return op.Sync(name, op.Pure(), fn) }
+	return []op.Op{
+		pure("declare", func(h *op.Host, parent uint32, role report.Role, name string) uint32 {
+			return ledger(h).declare(parent, role, name)
+		}),
+		pure("start", func(h *op.Host, id uint32, timeout float64) { ledger(h).start(id, timeout) }),
+		pure("end", func(h *op.Host, id uint32, status report.Status, reason string) bool {
+			return ledger(h).end(id, status, reason)
+		}),
+		pure("fail", func(h *op.Host, id uint32, thrown Thrown) { ledger(h).fail(id, ledger(h).explain("", thrown)) }),
+		pure("passFailure", func(h *op.Host, from, to uint32) { ledger(h).passFailure(from, to) }),
+		pure("failFile", func(h *op.Host, lead string, thrown Thrown) { ledger(h).FailFile(ledger(h).explain(lead, thrown)) }),
+		pure("stray", func(h *op.Host, rejection bool, owner uint32, thrown Thrown) {
+			ledger(h).stray(rejection, owner, thrown)
+		}),
+		pure("diagnostic", func(h *op.Host, id uint32, text string) { ledger(h).diagnostic(id, text) }),
+		pure("countFiltered", func(h *op.Host, tests int) { ledger(h).countFiltered(tests) }),
+		pure("matchesFilter", func(h *op.Host, name string) bool { return strings.Contains(name, ledger(h).Filter) }),
+		pure("shuffle", func(h *op.Host, count int) []int { return ledger(h).shuffle(count) }),
+		pure("randomSeed", func(h *op.Host) []int32 { return ledger(h).randomSeed() }),
+		pure("bePatient", func(h *op.Host) { op.State[Binding](h).Patient() }),
+		pure("idle", func(h *op.Host) { ledger(h).idle() }),
+		pure("stop", func(h *op.Host, thrown Thrown) { ledger(h).Stop(ledger(h).explain("", thrown)) }),
+		pure("finish", func(h *op.Host) { ledger(h).finish() }),
+		pure("settings", func(h *op.Host) Settings { return ledger(h).Settings }),
+		pure("format", func(_ *op.Host, thrown Thrown) string { return thrown.String() }),
+		pure("exit", func(h *op.Host, code int) { op.State[Binding](h).Exit(code) }),
+	}
+}
