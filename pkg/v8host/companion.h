@@ -1,0 +1,114 @@
+// What the companion's files share.
+#ifndef AVRIL_COMPANION_H
+#define AVRIL_COMPANION_H
+
+#if !__has_include("v8.h")
+#error V8's headers are not linked yet: run make
+#endif
+
+#include <deque>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "bridge.h"
+#include "v8.h"
+
+#define AVRIL_OLD_V8 (V8_MAJOR_VERSION < 12)
+
+// A compiled script, under the id that Go gave it.
+struct Unit {
+  v8::Global<v8::Module> module;
+  v8::Global<v8::UnboundModuleScript> script;
+  v8::Global<v8::Function> function;
+  // For a synthetic module: its name, its export names, then the call that gives its value.
+  v8::Global<v8::Array> recipe;
+  std::vector<int32_t> imports;
+  size_t next_import = 0;
+};
+
+struct Rejection {
+  v8::Global<v8::Promise> promise;
+  v8::Global<v8::Value> context;
+};
+
+struct avril_isolate {
+  v8::Isolate* isolate;
+  uintptr_t handle;
+  v8::Global<v8::Context> context;
+  v8::Global<v8::Object> core;
+  std::unordered_map<std::string, v8::Global<v8::Function>> core_functions;
+  std::deque<Unit> units;
+  std::unordered_multimap<int, int> module_ids;
+  std::vector<Rejection> rejections;
+  std::string reply;
+  int utf8_read = 0;
+};
+
+namespace avril {
+
+using Host = avril_isolate;
+using Args = v8::FunctionCallbackInfo<v8::Value>;
+
+// Slot 0 is v8go's.
+constexpr int kHostSlot = 1;
+
+inline Host* HostOf(v8::Isolate* isolate) { return static_cast<Host*>(isolate->GetData(kHostSlot)); }
+
+// Enters the isolate from Go, on whichever thread the goroutine is. It nests.
+class Entry {
+ public:
+  explicit Entry(Host* host)
+      : locker_(host->isolate),
+        isolate_scope_(host->isolate),
+        handle_scope_(host->isolate),
+        context(host->context.Get(host->isolate)),
+        context_scope_(context),
+        caught(host->isolate) {}
+
+ private:
+  v8::Locker locker_;
+  v8::Isolate::Scope isolate_scope_;
+  v8::HandleScope handle_scope_;
+
+ public:
+  v8::Local<v8::Context> context;
+
+ private:
+  v8::Context::Scope context_scope_;
+
+ public:
+  v8::TryCatch caught;
+};
+
+// values.cc
+v8::Local<v8::String> Name(v8::Isolate* isolate, std::string_view text);
+v8::MaybeLocal<v8::String> Text(v8::Isolate* isolate, std::string_view text);
+size_t CopyAscii(v8::Isolate* isolate, v8::Local<v8::String> text, char* out, size_t room);
+bool Encode(v8::Isolate* isolate, const v8::Local<v8::Value>* values, size_t count, std::string* out);
+bool Decode(v8::Isolate* isolate, std::string_view* in, v8::Local<v8::Value>* out);
+v8::Local<v8::Array> List(v8::Isolate* isolate, std::initializer_list<v8::Local<v8::Value>> items);
+void Throw(v8::Isolate* isolate, v8::Local<v8::Value> error);
+void ThrowRangeError(v8::Isolate* isolate, const char* message);
+
+// isolate.cc
+avril_reply Reply(Host* host, v8::Local<v8::Value> value, int status = AVRIL_OK);
+v8::MaybeLocal<v8::Value> CallCore(Host* host, std::string_view name, std::vector<v8::Local<v8::Value>> args);
+v8::Local<v8::Value> GetContinuation(v8::Isolate* isolate);
+v8::Platform* Platform();
+
+// modules.cc
+void InstallModuleHooks(v8::Isolate* isolate);
+v8::ScriptOrigin Origin(v8::Isolate* isolate, v8::Local<v8::Value> name, bool is_module);
+
+// Each file of natives lists its own, ending with an empty one.
+struct Native {
+  const char* name;
+  v8::FunctionCallback callback;
+};
+extern const Native kLoopNatives[], kModuleNatives[], kReflectNatives[], kTextNatives[], kCloneNatives[];
+
+}  // namespace avril
+#endif

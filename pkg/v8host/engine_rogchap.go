@@ -1,0 +1,16 @@
+//go:build rogchap
+
+package v8host
+
+// #cgo CXXFLAGS: -I${SRCDIR}/../../third_party/v8/rogchap
+import "C"
+
+import "rogchap.com/v8go"
+
+type v8goIsolate = v8go.Isolate
+
+const engineFlags = ""
+
+func newV8goIsolate() *v8goIsolate { return v8go.NewIsolate() }
+func setFlags(flags string)        { v8go.SetFlags(flags) }
+func v8goVersion() string          { return v8go.Version() }

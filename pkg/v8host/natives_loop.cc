@@ -1,0 +1,53 @@
+// The natives that the event loop is built from.
+
+#include <chrono>
+
+#include "companion.h"
+#include "libplatform/libplatform.h"
+
+using namespace v8;
+
+namespace avril {
+namespace {
+
+void TakeRejections(const Args& args) {
+  Isolate* isolate = args.GetIsolate();
+  auto& list = HostOf(isolate)->rejections;
+  std::vector<Local<Value>> items;
+  for (auto& rejection : list) {
+    Local<Promise> promise = rejection.promise.Get(isolate);
+    if (!promise->HasHandler()) items.insert(items.end(), {promise, promise->Result(), rejection.context.Get(isolate)});
+  }
+  list.clear();
+  if (!items.empty()) args.GetReturnValue().Set(Array::New(isolate, items.data(), items.size()));
+}
+
+void SetContinuation(const Args& args) {
+#if AVRIL_OLD_V8
+  args.GetIsolate()->GetCurrentContext()->SetContinuationPreservedEmbedderData(args[0]);
+#else
+  args.GetIsolate()->SetContinuationPreservedEmbedderData(args[0]);
+#endif
+}
+
+void Now(const Args& args) {
+  args.GetReturnValue().Set(
+      std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count());
+}
+
+}  // namespace
+
+const Native kLoopNatives[] = {
+    {"getContinuation", [](const Args& args) { args.GetReturnValue().Set(GetContinuation(args.GetIsolate())); }},
+    {"setContinuation", SetContinuation},
+    {"runMicrotasks", [](const Args& args) { args.GetIsolate()->PerformMicrotaskCheckpoint(); }},
+    {"takeRejections", TakeRejections},
+    {"pumpPlatform",
+     [](const Args& args) { args.GetReturnValue().Set(platform::PumpMessageLoop(Platform(), args.GetIsolate())); }},
+    {"hasBackgroundWork",
+     [](const Args& args) { args.GetReturnValue().Set(args.GetIsolate()->HasPendingBackgroundTasks()); }},
+    {"now", Now},
+    {},
+};
+
+}  // namespace avril

@@ -1,0 +1,61 @@
+// What is set once for the whole process.
+
+#include <sys/random.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <memory>
+
+#include "companion.h"
+
+using namespace v8;
+
+// v8go's globals.
+extern std::unique_ptr<v8::Platform> default_platform;
+extern ArrayBuffer::Allocator* default_allocator;
+
+namespace {
+
+// Refuses buffers past the limit, which V8 answers by collecting garbage and then throwing.
+class CountingAllocator : public ArrayBuffer::Allocator {
+ public:
+  CountingAllocator(ArrayBuffer::Allocator* inner, size_t limit) : inner_(inner), limit_(limit) {}
+
+  void* Allocate(size_t size) override { return Reserve(size) ? Keep(inner_->Allocate(size), size) : nullptr; }
+  void* AllocateUninitialized(size_t size) override {
+    return Reserve(size) ? Keep(inner_->AllocateUninitialized(size), size) : nullptr;
+  }
+  void Free(void* data, size_t size) override {
+    inner_->Free(data, size);
+    used_ -= size;
+  }
+
+ private:
+  // V8 aborts when some small allocations of its own fail, so those may go a little over.
+  static constexpr size_t kSmall = 1024, kOverdraft = 16 << 20;
+
+  bool Reserve(size_t size) {
+    if ((used_ += size) <= limit_ + (size <= kSmall ? kOverdraft : 0)) return true;
+    used_ -= size;
+    return false;
+  }
+  void* Keep(void* data, size_t size) {
+    if (!data) used_ -= size;
+    return data;
+  }
+
+  ArrayBuffer::Allocator* inner_;
+  size_t limit_;
+  std::atomic<size_t> used_ = 0;
+};
+
+}  // namespace
+
+v8::Platform* avril::Platform() { return default_platform.get(); }
+
+void avril_before_init() {
+  // Otherwise V8 opens /dev/urandom for each of an isolate's generators.
+  V8::SetEntropySource([](unsigned char* out, size_t size) { return getentropy(out, size) == 0; });
+}
+
+void avril_after_init(size_t buffer_limit) { default_allocator = new CountingAllocator(default_allocator, buffer_limit); }

@@ -1,0 +1,67 @@
+package worker
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"avril/pkg/guest"
+	"avril/pkg/harness/engine"
+	"avril/pkg/op"
+	"avril/pkg/options"
+	"avril/pkg/proctree"
+	"avril/pkg/v8host"
+)
+
+// RunProgram is `avril run`: it runs entry in this process, and returns the exit code.
+func RunProgram(o *options.Options, entry string) int {
+	proctree.Adopt()
+	defer proctree.KillDescendants()
+	r, err := guest.NewRuntime(o, nil)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "error:", err)
+		return 1
+	}
+	defer r.Loader.Close()
+	g, err := r.NewGuest(entry, nil)
+	defer g.Close()
+	code := 1
+	g.Host.Write = writeStandard
+	g.Host.Block = func(string) (context.Context, func()) { return g.Host.Ctx, func() {} }
+	g.OnOutOfMemory = func() { fmt.Fprintln(os.Stderr, "error:", v8host.OutOfMemory()) }
+	binding := op.State[engine.Binding](g.Host)
+	binding.Patient = func() {}
+	binding.Exit = func(status int) {
+		code = status
+		g.SaveCode()
+		g.Halt()
+	}
+	if err == nil {
+		err = run(g, entry)
+	}
+	if !g.Isolate.Terminated() {
+		fmt.Fprintln(os.Stderr, g.Explain(err))
+	}
+	return code
+}
+
+// run never returns nil: a program ends by being halted.
+func run(g *guest.Guest, entry string) error {
+	id, err := g.Load(entry)
+	if err != nil {
+		return err
+	}
+	if err := g.Call("invoke", nil, "harness/engine/program", "runProgram", id); err != nil {
+		return err
+	}
+	return g.Run(func() (time.Time, bool) { return time.Time{}, false })
+}
+
+func writeStandard(fd int, data []byte) {
+	out := os.Stdout
+	if fd == 2 {
+		out = os.Stderr
+	}
+	_, _ = out.Write(data) // a closed pipe ends the process by SIGPIPE
+}
