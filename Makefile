@@ -1,5 +1,5 @@
 # V8GO picks the engine: tommie (V8 13.6) or rogchap (V8 10.9).
-V8GO ?= tommie
+export V8GO ?= tommie
 PREFIX ?= /usr/local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 
@@ -32,11 +32,11 @@ install: all
 	install -m 755 bin/avril "$(DESTDIR)$(PREFIX)/bin/avril"
 
 test: all
-	go test $(GO_FLAGS) ./...
+	go test $(GO_FLAGS) -count=1 ./...
 
 # RUN is a folder of test/testdata, or folder/name.
 test-e2e: all
-	go test $(GO_FLAGS) ./test -run 'TestScripts/$(RUN)'
+	go test $(GO_FLAGS) -count=1 ./test -run 'TestScripts/$(RUN)'
 
 clean:
 	rm -rf bin dist third_party/v8 third_party/node_modules pkg/builtin/bundle/generated

@@ -2,7 +2,17 @@
 package builtin
 
 import (
+	"avril/pkg/builtin/assert"
+	"avril/pkg/builtin/buffer"
 	"avril/pkg/builtin/core"
+	"avril/pkg/builtin/crypto"
+	"avril/pkg/builtin/encoding"
+	"avril/pkg/builtin/fetch"
+	"avril/pkg/builtin/global"
+	"avril/pkg/builtin/net"
+	"avril/pkg/builtin/url"
+	"avril/pkg/builtin/websocket"
+	"avril/pkg/builtin/zlib"
 	"avril/pkg/harness/engine"
 	"avril/pkg/op"
 )
@@ -10,8 +20,18 @@ import (
 // Groups maps the name in "ops:<name>" to the function that declares the group.
 func Groups() map[string]func() []op.Op {
 	return map[string]func() []op.Op{
-		"core":    core.Ops,
-		"engine":  engine.Ops,
-		"modules": core.ModuleOps,
+		"assert":    assert.Ops,
+		"buffer":    buffer.Ops,
+		"core":      core.Ops,
+		"crypto":    crypto.Ops,
+		"encoding":  encoding.Ops,
+		"engine":    engine.Ops,
+		"fetch":     fetch.Ops,
+		"global":    global.Ops,
+		"modules":   core.ModuleOps,
+		"net":       net.Ops,
+		"url":       url.Ops,
+		"websocket": websocket.Ops,
+		"zlib":      zlib.Ops,
 	}
 }

@@ -60,6 +60,8 @@ const (
 	Todo
 	// Listed is a node under --no-run.
 	Listed
+	// Dropped is a step that was still running when its parent ended. It is not reported.
+	Dropped
 )
 
 // Event is one thing that happened in a file. Kind says which fields are set.

@@ -137,6 +137,9 @@ func (f *File) handleEnd(e *Event) {
 // end counts and prints a node whose verdict is set.
 func (f *File) end(n *node) {
 	n.ended = true
+	if n.status == Dropped && n.role == Step {
+		return
+	}
 	if n.status > Listed {
 		n.status = Failed
 	}
