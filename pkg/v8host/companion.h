@@ -3,7 +3,7 @@
 #define AVRIL_COMPANION_H
 
 #if !__has_include("v8.h")
-#error V8's headers are not linked yet: run make
+#error the headers of V8 are not linked yet: run make
 #endif
 
 #include <deque>
@@ -84,7 +84,7 @@ class Entry {
 };
 
 // values.cc
-v8::Local<v8::String> Name(v8::Isolate* isolate, std::string_view text);
+v8::Local<v8::String> Intern(v8::Isolate* isolate, std::string_view text);
 v8::MaybeLocal<v8::String> Text(v8::Isolate* isolate, std::string_view text);
 size_t CopyAscii(v8::Isolate* isolate, v8::Local<v8::String> text, char* out, size_t room);
 bool Encode(v8::Isolate* isolate, const v8::Local<v8::Value>* values, size_t count, std::string* out);

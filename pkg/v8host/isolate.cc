@@ -109,7 +109,7 @@ avril_reply Outcome(Host* host, Entry& entry, MaybeLocal<Value> maybe) {
   if (maybe.ToLocal(&value)) return Reply(host, value);
   if (!entry.caught.HasCaught() || entry.caught.HasTerminated()) return {nullptr, 0, AVRIL_TERMINATED};
   if (!entry.caught.StackTrace(entry.context).ToLocal(&value) || !value->IsString()) {
-    value = Name(host->isolate, "an exception without a stack");
+    value = Intern(host->isolate, "an exception without a stack");
   }
   return Reply(host, value, AVRIL_THREW);
 }
@@ -138,7 +138,7 @@ MaybeLocal<Value> CallCore(Host* host, std::string_view name, std::vector<Local<
   Global<Function>& known = host->core_functions[std::string(name)];
   if (known.IsEmpty()) {
     Local<Value> found;
-    if (!host->core.Get(isolate)->Get(context, Name(isolate, name)).ToLocal(&found)) return {};
+    if (!host->core.Get(isolate)->Get(context, Intern(isolate, name)).ToLocal(&found)) return {};
     known.Reset(isolate, found.As<Function>());
   }
   return known.Get(isolate)->Call(context, Undefined(isolate), args.size(), args.data());
@@ -175,7 +175,7 @@ avril_reply avril_boot(avril_isolate* host, int id) {
   Isolate* isolate = host->isolate;
   Local<Object> global = entry.context->Global();
   for (const auto& name : global_names) {
-    global->SetLazyDataProperty(entry.context, Name(isolate, name), LoadGlobal, {}, DontEnum).Check();
+    global->SetLazyDataProperty(entry.context, Intern(isolate, name), LoadGlobal, {}, DontEnum).Check();
   }
   Local<Value> args[] = {Undefined(isolate), NewFunction(isolate, FindNative).ToLocalChecked(),
                          NewFunction(isolate, CallOp).ToLocalChecked()};

@@ -38,7 +38,7 @@ int IdOf(Host* host, Local<Module> module) {
 Local<Value> TypeAttribute(Local<Context> context, Local<FixedArray> attributes, int stride) {
   Isolate* isolate = context->GetIsolate();
   for (int i = 0; i < attributes->Length(); i += stride) {
-    if (attributes->Get(context, i).As<String>()->StringEquals(Name(isolate, "type"))) {
+    if (attributes->Get(context, i).As<String>()->StringEquals(Intern(isolate, "type"))) {
       return attributes->Get(context, i + 1).As<Value>();
     }
   }
@@ -92,7 +92,7 @@ MaybeLocal<Value> EvaluateSynthetic(Local<Context> context, Local<Module> module
   for (uint32_t i = 0; i < names->Length(); i++) {
     auto name = names->Get(context, i).ToLocalChecked().As<String>();
     Local<Value> member = Undefined(isolate);
-    if (name->StringEquals(Name(isolate, "default")) || name->StringEquals(Name(isolate, "module.exports"))) {
+    if (name->StringEquals(Intern(isolate, "default")) || name->StringEquals(Intern(isolate, "module.exports"))) {
       member = value;
     } else if (value->IsObject() && !value.As<Object>()->Get(context, name).ToLocal(&member)) {
       return {};
@@ -109,7 +109,7 @@ MaybeLocal<Promise> ImportDynamically(Local<Context> context, Local<Data>, Local
   Isolate* isolate = context->GetIsolate();
   Local<Value> promise;
   if (!CallCore(HostOf(isolate), "invoke",
-                {Name(isolate, "core/modules"), Name(isolate, "importDynamically"), referrer, specifier,
+                {Intern(isolate, "core/modules"), Intern(isolate, "importDynamically"), referrer, specifier,
                  TypeAttribute(context, attributes, 2)})
            .ToLocal(&promise)) {
     return {};
@@ -121,7 +121,7 @@ void FillImportMeta(Local<Context> context, Local<Module> module, Local<Object> 
   Isolate* isolate = context->GetIsolate();
   Host* host = HostOf(isolate);
   CallCore(host, "invoke",
-           {Name(isolate, "core/modules"), Name(isolate, "fillImportMeta"), meta, Integer::New(isolate, IdOf(host, module))})
+           {Intern(isolate, "core/modules"), Intern(isolate, "fillImportMeta"), meta, Integer::New(isolate, IdOf(host, module))})
       .IsEmpty();
 }
 
@@ -133,7 +133,7 @@ Local<Value> Place(Local<Context> context, const TryCatch& caught) {
   std::string line = std::string("    at ") + *String::Utf8Value(isolate, message->GetScriptResourceName()) + ":" +
                      std::to_string(message->GetLineNumber(context).FromMaybe(1)) + ":" +
                      std::to_string(message->GetStartColumn(context).FromMaybe(0) + 1);
-  return Name(isolate, line);
+  return Intern(isolate, line);
 }
 
 // V8's errors from compiling and linking say nothing of where; this puts the place in the stack.
@@ -265,7 +265,7 @@ avril_reply avril_compile(avril_isolate* host, int id, int kind, const char* nam
                 .ToLocal(&text);
   auto* cached = cache_size ? new ScriptCompiler::CachedData(reinterpret_cast<const uint8_t*>(cache), cache_size) : nullptr;
   auto options = cached ? ScriptCompiler::kConsumeCodeCache : ScriptCompiler::kNoCompileOptions;
-  ScriptCompiler::Source source(text, Origin(isolate, Name(isolate, {name, name_size}), kind == AVRIL_MODULE), cached);
+  ScriptCompiler::Source source(text, Origin(isolate, Intern(isolate, {name, name_size}), kind == AVRIL_MODULE), cached);
   Local<Module> module;
   Local<Function> function;
   if (ok && kind == AVRIL_MODULE) {
@@ -274,7 +274,7 @@ avril_reply avril_compile(avril_isolate* host, int id, int kind, const char* nam
     std::vector<Local<String>> params;
     for (auto param : kind == AVRIL_BUILTIN ? std::vector{"$require", "$native", "$call"}
                                             : std::vector{"exports", "require", "module", "__filename", "__dirname"}) {
-      params.push_back(Name(isolate, param));
+      params.push_back(Intern(isolate, param));
     }
     ok = CompileBody(entry.context, &source, params, options).ToLocal(&function);
   }

@@ -74,7 +74,7 @@ void StructuredCopy(const Args& args) {
     if (!args[1].As<Array>()->Get(context, i).ToLocal(&item)) return;
     auto buffer = item->IsArrayBuffer() ? item.As<ArrayBuffer>() : Local<ArrayBuffer>();
     if (buffer.IsEmpty() || !buffer->IsDetachable() || buffer->WasDetached()) {
-      return copier.ThrowDataCloneError(Name(isolate, "A value in the transfer list cannot be transferred."));
+      return copier.ThrowDataCloneError(Intern(isolate, "A value in the transfer list cannot be transferred."));
     }
     moved.push_back(buffer);
     writer.TransferArrayBuffer(i, buffer);

@@ -136,7 +136,7 @@ bool NewBuffer(Isolate* isolate, std::string_view bytes, Local<ArrayBuffer>* out
 
 }  // namespace
 
-Local<String> Name(Isolate* isolate, std::string_view text) {
+Local<String> Intern(Isolate* isolate, std::string_view text) {
   return String::NewFromUtf8(isolate, text.data(), NewStringType::kInternalized, text.size()).ToLocalChecked();
 }
 
@@ -221,7 +221,7 @@ bool Decode(Isolate* isolate, std::string_view* in, Local<Value>* out) {
       Local<Object> object = Object::New(isolate);
       for (uint32_t left = Take<uint32_t>(in); left > 0; left--) {
         Take<Tag>(in);
-        Local<String> key = Name(isolate, TakeSpan(in));
+        Local<String> key = Intern(isolate, TakeSpan(in));
         Local<Value> member;
         if (!Decode(isolate, in, &member)) return false;
         if (object->CreateDataProperty(isolate->GetCurrentContext(), key, member).IsNothing()) return false;
@@ -242,7 +242,7 @@ void Throw(Isolate* isolate, Local<Value> error) {
 }
 
 void ThrowRangeError(Isolate* isolate, const char* message) {
-  Throw(isolate, Exception::RangeError(Name(isolate, message)));
+  Throw(isolate, Exception::RangeError(Intern(isolate, message)));
 }
 
 }  // namespace avril

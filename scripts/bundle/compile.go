@@ -64,11 +64,13 @@ func compile(file string, modules []string, public *published, ops *opTable) (st
 	return body, nil
 }
 
-// redirectNodeModules gives npm libraries our `buffer`, `events` and so on.
+// redirectNodeModules gives npm libraries, and require("node:..."), our `buffer`, `events` and so on.
 func redirectNodeModules(b api.PluginBuild, public *published) {
 	b.OnResolve(api.OnResolveOptions{Filter: `^[a-z]`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		file, ours := public.Modules["node:"+strings.Trim(strings.TrimPrefix(args.Path, "node:"), "/")]
-		if !ours || !strings.Contains(args.Importer, "node_modules") {
+		if !ours && strings.HasPrefix(args.Path, "node:") { // TODO: refuse once every node: module exists
+			file = args.Path
+		} else if !ours {
 			return api.OnResolveResult{}, nil
 		}
 		return api.OnResolveResult{Path: moduleName(file), Namespace: "node"}, nil

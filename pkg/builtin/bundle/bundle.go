@@ -53,3 +53,6 @@ var Contents = sync.OnceValue(func() *Index {
 	}
 	return index
 })
+
+// Types is the TypeScript declarations of the avril: modules, which the archive keeps as a script.
+func Types() string { return Contents().Scripts["types"].Code }
