@@ -140,12 +140,15 @@ func (l *Ledger) Stop(failure *report.Failure) {
 
 func (l *Ledger) seal(n *node, failure *report.Failure) {
 	l.sealed, l.stopped, l.stoppedAt = true, true, n.reportedID()
+	if n != nil && n.role != hook {
+		l.stoppedAfter = time.Since(n.started)
+	}
 	l.Amend(failure)
 }
 
 // Amend replaces the failure that sealed the ledger with a fuller one.
 func (l *Ledger) Amend(failure *report.Failure) {
-	l.Emit(&report.Event{Kind: report.Stopping, ID: l.stoppedAt, Failure: failure})
+	l.Emit(&report.Event{Kind: report.Stopping, ID: l.stoppedAt, Duration: l.stoppedAfter, Failure: failure})
 }
 
 // Stopped reports whether the file was cut short.

@@ -59,6 +59,7 @@ type Ledger struct {
 	// A sealed ledger takes no more verdicts: the file finished, or was stopped at stoppedAt.
 	sealed, stopped bool
 	stoppedAt       uint32
+	stoppedAfter    time.Duration
 }
 
 // NewLedger starts a file's record.
