@@ -17,6 +17,8 @@ import (
 	"avril/pkg/capability"
 	"avril/pkg/envfile"
 	"avril/pkg/options"
+	"avril/pkg/packages"
+	"avril/pkg/project"
 	"avril/pkg/report"
 	"avril/pkg/runner"
 )
