@@ -24,6 +24,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
+func init() { commands["webservers"] = webServers }
+
 // webServers starts loopback servers and sets a variable to the host:port of each: SITE and OTHER
 // (HTTP), SECURE (HTTPS, with its certificate in ca.pem), PROXY, and REFUSING, where nothing listens.
 func webServers(ts *testscript.TestScript, _ bool, _ []string) {
