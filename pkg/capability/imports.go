@@ -33,7 +33,7 @@ func (s *Set) CheckImport(target string, implicit bool, aliases ...string) error
 		}
 	} else {
 		normal, host, port := normalURL(target)
-		onHost := netRequest(host, port).touches
+		onHost := netRequest(host, port).covers
 		covers = func(r rule) bool { return underURL(normal, r.url) || onHost(r) }
 		// A bare --deny-net is aimed at what tests do, and leaves their packages alone.
 		if host != "" && (!implicit || !st.deny[Net].all) {

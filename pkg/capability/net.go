@@ -42,8 +42,13 @@ func netRequest(host string, port int) request {
 	if port != AnyPort {
 		resource = net.JoinHostPort(host, strconv.Itoa(port))
 	}
-	touches := func(r rule) bool { return r.host.names(host) && (r.host.port == AnyPort || r.host.port == port) }
-	covers := func(r rule) bool { return touches(r) || port == AnyPort && r.host.names(host) }
+	onPort := func(r rule) bool { return r.host.port == AnyPort || r.host.port == port }
+	covers := func(r rule) bool { return r.host.names(host) && (onPort(r) || port == AnyPort) }
+	// The kernel takes the unspecified address for loopback, so a denial of that reaches it.
+	unspecified := host == "0.0.0.0" || host == "::"
+	touches := func(r rule) bool {
+		return onPort(r) && (r.host.names(host) || unspecified && (r.host.names("127.0.0.1") || r.host.names("::1")))
+	}
 	return request{kind: Net, resource: resource, value: resource, covers: covers, touches: touches}
 }
 

@@ -87,6 +87,7 @@ func TestHosts(t *testing.T) {
 		s.CheckNet("sub.example.test", 80), "--allow-net=sub.example.test:80)",
 		s.CheckNet("evilcdn.test", 80), "--allow-net=evilcdn.test:80)",
 		s.CheckNet("example.test", 25), "--deny-net=example.test:25)",
+		s.CheckAddress("0.0.0.0", 22), "--deny-net=127.0.0.1:22)",
 		s.CheckAddress("::ffff:127.0.0.1", 22), "--deny-net=127.0.0.1:22)",
 	)
 }
