@@ -4,12 +4,18 @@ package builtin
 import (
 	"avril/pkg/builtin/assert"
 	"avril/pkg/builtin/buffer"
+	"avril/pkg/builtin/child"
 	"avril/pkg/builtin/core"
 	"avril/pkg/builtin/crypto"
 	"avril/pkg/builtin/encoding"
 	"avril/pkg/builtin/fetch"
+	"avril/pkg/builtin/fixture"
+	"avril/pkg/builtin/fs"
 	"avril/pkg/builtin/global"
 	"avril/pkg/builtin/net"
+	"avril/pkg/builtin/os"
+	"avril/pkg/builtin/process"
+	"avril/pkg/builtin/std"
 	"avril/pkg/builtin/url"
 	"avril/pkg/builtin/websocket"
 	"avril/pkg/builtin/zlib"
@@ -22,14 +28,20 @@ func Groups() map[string]func() []op.Op {
 	return map[string]func() []op.Op{
 		"assert":    assert.Ops,
 		"buffer":    buffer.Ops,
+		"child":     child.Ops,
 		"core":      core.Ops,
 		"crypto":    crypto.Ops,
 		"encoding":  encoding.Ops,
 		"engine":    engine.Ops,
 		"fetch":     fetch.Ops,
+		"fixture":   fixture.Ops,
+		"fs":        fs.Ops,
 		"global":    global.Ops,
 		"modules":   core.ModuleOps,
 		"net":       net.Ops,
+		"os":        os.Ops,
+		"process":   process.Ops,
+		"std":       std.Ops,
 		"url":       url.Ops,
 		"websocket": websocket.Ops,
 		"zlib":      zlib.Ops,

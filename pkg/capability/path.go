@@ -1,6 +1,7 @@
 package capability
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -28,6 +29,15 @@ func (s *Set) CheckTree(kind Kind, abs string) (resolved string, err error) {
 // OpenFile is os.OpenFile behind the checks that flag calls for. It opens the
 // very path that it judged: a symlink swapped in meanwhile makes it fail.
 func (s *Set) OpenFile(abs string, flag int, perm os.FileMode) (*os.File, error) {
+	fd, err := s.Open(abs, flag, uint32(perm.Perm()))
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), abs), nil
+}
+
+// Open is OpenFile for callers that want the bare descriptor.
+func (s *Set) Open(abs string, flag int, mode uint32) (int, error) {
 	var kinds []Kind
 	access := flag & syscall.O_ACCMODE
 	if access != os.O_WRONLY {
@@ -36,21 +46,25 @@ func (s *Set) OpenFile(abs string, flag int, perm os.FileMode) (*os.File, error)
 	if access != os.O_RDONLY || flag&(os.O_CREATE|os.O_TRUNC|os.O_APPEND) != 0 {
 		kinds = append(kinds, Write)
 	}
-	st := s.state.Load()
-	if st.allUnrestricted(kinds) {
-		return os.OpenFile(abs, flag, perm)
-	}
 	const exclusive = os.O_CREATE | os.O_EXCL
 	follow := flag&syscall.O_NOFOLLOW == 0 && flag&exclusive != exclusive
+	st, open := s.state.Load(), openWithoutLinks
+	if st.allUnrestricted(kinds) {
+		open = syscall.Open
+	}
 	resolved, err := st.checkPath(abs, follow, false, kinds...)
 	if err != nil {
-		return nil, err
+		return -1, err
 	}
-	fd, err := openWithoutLinks(resolved, flag|syscall.O_CLOEXEC, uint32(perm.Perm()))
-	if err != nil {
-		return nil, &fs.PathError{Op: "open", Path: abs, Err: err}
+	for {
+		fd, err := open(resolved, flag|syscall.O_CLOEXEC, mode)
+		if err == nil {
+			return fd, nil
+		}
+		if !errors.Is(err, syscall.EINTR) {
+			return -1, &fs.PathError{Op: "open", Path: abs, Err: err}
+		}
 	}
-	return os.NewFile(uintptr(fd), abs), nil
 }
 
 func (st *state) allUnrestricted(kinds []Kind) bool {

@@ -4,6 +4,7 @@ package proctree
 import (
 	"errors"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -21,6 +22,12 @@ func Adopt() {
 	becomeSubreaper()
 	inherited = children()
 }
+
+var supervised = sync.OnceValue(hasAvrilAbove)
+
+// Supervised reports that this process descends from another avril, which will end whatever it leaves
+// behind. A script that a test starts may then leave a daemon running, as it could under Node.
+func Supervised() bool { return supervised() }
 
 // KillDescendants kills and reaps every descendant, except the children in spare
 // and what is below them. It costs one system call when there is no child.

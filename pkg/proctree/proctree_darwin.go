@@ -33,3 +33,6 @@ func Resident(pid int) int64 {
 	kb, _ := strconv.ParseInt(string(bytes.TrimSpace(out)), 10, 64)
 	return kb << 10
 }
+
+// hasAvrilAbove is false, because no process on macOS can answer for another's orphans.
+func hasAvrilAbove() bool { return false }

@@ -57,3 +57,25 @@ func Resident(pid int) int64 {
 	shared, _ := strconv.ParseInt(string(fields[2]), 10, 64)
 	return (resident - shared) * int64(os.Getpagesize())
 }
+
+// parentOf returns 0 if the process is gone.
+func parentOf(pid int) int {
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	// The fields follow the program's name, which may hold anything.
+	fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
+	if len(fields) < 2 {
+		return 0
+	}
+	parent, _ := strconv.Atoi(string(fields[1]))
+	return parent
+}
+
+func hasAvrilAbove() bool {
+	self, _ := os.Stat("/proc/self/exe")
+	for pid := os.Getppid(); pid > 0 && self != nil; pid = parentOf(pid) {
+		if program, err := os.Stat("/proc/" + strconv.Itoa(pid) + "/exe"); err == nil && os.SameFile(self, program) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,6 +1,7 @@
 // The guest's half of the event loop. Go delivers completed ops, calls `turn`, and sleeps as told.
 
 import { hasBackgroundWork, pumpPlatform } from "natives";
+import { type Context, getContext } from "./context.ts";
 import { hooks } from "./faults.ts";
 import { aliveOpIds, opsAlive } from "./pending.ts";
 import { drain, runTask } from "./tasks.ts";
@@ -51,8 +52,34 @@ function runJobs(): void {
   }
 }
 
+interface Delivery {
+  fn: () => void;
+  context: Context | undefined;
+}
+
+let posted: Delivery[] = [];
+let arrived: Delivery[] = [];
+
+/** Runs `fn` as if an op had completed, after the immediates and timers that are now due have had their turn. */
+export function afterTurn(fn: () => void): void {
+  posted[posted.length] = { fn, context: getContext() };
+}
+
+function delivering(): boolean {
+  return posted.length + arrived.length > 0;
+}
+
+function deliver(): void {
+  for (let i = 0; i < arrived.length; i++) {
+    runTask(arrived[i].context, arrived[i].fn, undefined, []);
+    runJobs();
+  }
+  arrived = posted;
+  posted = [];
+}
+
 export function alive(): boolean {
-  return opsAlive() || scheduler?.alive() === true || hasBackgroundWork();
+  return opsAlive() || delivering() || scheduler?.alive() === true || hasBackgroundWork();
 }
 
 /** What keeps the program alive: lines for the timers, and ids of ops for Go to describe. */
@@ -63,6 +90,7 @@ export function describePending(): { timers: string[]; ops: number[] } {
 /** Returns how many milliseconds Go may sleep. */
 export function turn(): number {
   runJobs();
+  if (delivering()) deliver();
   scheduler?.run();
   // Asked before the pump: a compile that ends in between has posted its task by then.
   const compiling = hasBackgroundWork();
@@ -72,6 +100,7 @@ export function turn(): number {
     runTask(undefined, hooks.idle, undefined, []);
     runJobs();
   }
+  if (delivering()) return 0;
   const limit = hasBackgroundWork() || !alive() ? pollWhileCompiling : pollOtherwise;
   const delay = scheduler ? scheduler.delay() : limit;
   return delay < limit ? delay : limit;

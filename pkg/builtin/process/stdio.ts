@@ -1,0 +1,44 @@
+// The three standard streams. Output is written at once, so that it keeps its place among the test events.
+
+import { write } from "ops:core";
+import { terminalSize } from "ops:process";
+import type { Pipe } from "../fs/pipe.ts";
+import { Writable } from "../stream/node-stream.ts";
+
+export class Output extends Writable {
+  readonly fd: number;
+  readonly _isStdio = true;
+
+  constructor(fd: number) {
+    super({ decodeStrings: false });
+    this.fd = fd;
+  }
+
+  override _write(chunk: string | Uint8Array, encoding: string, done: () => void): void {
+    if (typeof chunk === "string" && encoding !== "utf8") {
+      const { Buffer } = require("../buffer/buffer.ts") as typeof import("../buffer/buffer.ts");
+      write(this.fd, Buffer.from(chunk, encoding));
+    } else {
+      write(this.fd, chunk);
+    }
+    done();
+  }
+
+  /** A pipeline into a standard stream must leave it usable. */
+  override _destroy(error: Error | null, done: (error: Error | null) => void): void {
+    done(error);
+    this._undestroy();
+  }
+}
+
+export function openOutput(fd: number): Output {
+  const output = new Output(fd);
+  const [columns, rows] = terminalSize(fd);
+  return columns === undefined ? output : Object.assign(output, { isTTY: true, columns, rows });
+}
+
+export function openInput(): Pipe {
+  const { Pipe } = require("../fs/pipe.ts") as typeof import("../fs/pipe.ts");
+  const input = new Pipe(0, { writable: false, lazy: true });
+  return Object.assign(input, { fd: 0 }, terminalSize(0).length > 0 && { isTTY: true });
+}
