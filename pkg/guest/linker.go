@@ -3,6 +3,7 @@ package guest
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"sync"
 
 	"avril/pkg/builtin/bundle"
@@ -216,6 +217,10 @@ func (l *linker) Describe(id int) core.Loaded {
 }
 
 func (l *linker) Content(id int) string { return l.records[id].module.Code }
+
+func (l *linker) BuiltinModules() []string {
+	return loader.NodeModules(maps.Keys(bundle.Contents().Modules))
+}
 
 func (l *linker) GlobalScript(name string) string { return bundle.Contents().Globals[name] }
 

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"avril/pkg/loader/resolve"
@@ -165,11 +167,25 @@ func (r resolver) found(path, suffix, subject string, err error) (*target, error
 
 // nodeBuiltin returns the "node:" name of a builtin that may be named without that prefix.
 func (l *Loader) nodeBuiltin(specifier string) (string, bool) {
-	switch specifier {
-	case "test", "test/reporters", "sqlite", "sea":
-		return "", false
+	return "node:" + specifier, !needsPrefix(specifier) && l.isBuiltin("node:"+specifier)
+}
+
+// needsPrefix spots the builtins that came after npm had packages of their names.
+func needsPrefix(name string) bool {
+	return name == "test" || name == "test/reporters" || name == "sqlite" || name == "sea"
+}
+
+// NodeModules picks Node's modules out of the builtins, and sorts them under their shortest names.
+func NodeModules(builtins iter.Seq[string]) (names []string) {
+	for name := range builtins {
+		if short, ok := strings.CutPrefix(name, "node:"); ok && needsPrefix(short) {
+			names = append(names, name)
+		} else if ok {
+			names = append(names, short)
+		}
 	}
-	return "node:" + specifier, l.isBuiltin("node:" + specifier)
+	slices.Sort(names)
+	return names
 }
 
 func (r resolver) bare(base, specifier string) (*target, error) {

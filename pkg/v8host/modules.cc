@@ -104,6 +104,20 @@ MaybeLocal<Value> EvaluateSynthetic(Local<Context> context, Local<Module> module
   return done->GetPromise();
 }
 
+void SyncBuiltinExports(const Args& args) {
+  Isolate* isolate = args.GetIsolate();
+  Local<Context> context = isolate->GetCurrentContext();
+  Host* host = HostOf(isolate);
+  // By index, since reading an export can load more units.
+  for (size_t id = 0; id < host->units.size(); id++) {
+    if (host->units[id].recipe.IsEmpty()) continue;
+    Local<Module> module = host->units[id].module.Get(isolate);
+    auto source = host->units[id].recipe.Get(isolate)->Get(context, 3).ToLocalChecked().As<String>();
+    if (module->GetStatus() != Module::kEvaluated || !source->StringEquals(Intern(isolate, "publicValue"))) continue;
+    if (EvaluateSynthetic(context, module).IsEmpty()) return;
+  }
+}
+
 MaybeLocal<Promise> ImportDynamically(Local<Context> context, Local<Data>, Local<Value> referrer,
                                       Local<String> specifier, Local<FixedArray> attributes) {
   Isolate* isolate = context->GetIsolate();
@@ -233,6 +247,7 @@ const Native kModuleNatives[] = {
      }},
     {"compileFunction", CompileFunction},
     {"runScript", RunScript},
+    {"syncBuiltinExports", SyncBuiltinExports},
     {},
 };
 

@@ -51,6 +51,8 @@ declare module "natives" {
   export function instantiateModule(id: number): void;
   /** A CommonJS module's function, of (exports, require, module, __filename, __dirname). */
   export function moduleFunction(id: number): (this: unknown, ...args: unknown[]) => unknown;
+  /** Gives the named imports of builtins the values that their default exports now hold. */
+  export function syncBuiltinExports(): void;
   /** Compiles a function body that no cache knows. */
   export function compileFunction(body: string, name: string, params: string[]): (...args: unknown[]) => unknown;
   /** Runs a classic script in the global scope. */

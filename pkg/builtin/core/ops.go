@@ -42,6 +42,8 @@ type Linker interface {
 	Content(id int) string
 	// Builtin compiles one of avril's own scripts.
 	Builtin(name string) (id int, err error)
+	// BuiltinModules lists Node's modules, each by its shortest name.
+	BuiltinModules() []string
 	// GlobalScript names the builtin that exports a global.
 	GlobalScript(name string) string
 	RemapStack(frames string) string
@@ -71,6 +73,7 @@ func ModuleOps() []op.Op {
 		op.Sync("content", op.Pure(), func(h *op.Host, id int) string { return linker(h).Content(id) }),
 		op.Sync("contentBytes", op.Pure(), func(h *op.Host, id int) []byte { return append([]byte{}, linker(h).Content(id)...) }),
 		op.Sync("compileBuiltin", op.Pure(), func(h *op.Host, name string) (int, error) { return linker(h).Builtin(name) }),
+		op.Sync("builtinModules", op.Pure(), func(h *op.Host) []string { return linker(h).BuiltinModules() }),
 		op.Sync("globalScript", op.Pure(), func(h *op.Host, name string) string { return linker(h).GlobalScript(name) }),
 		op.Sync("remapStack", loads, func(h *op.Host, frames string) string { return linker(h).RemapStack(frames) }),
 	}

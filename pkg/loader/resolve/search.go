@@ -27,8 +27,6 @@ type Search struct {
 	TypeScript bool
 	// Conditions are matched besides the standard ones.
 	Conditions []string
-	// Extensions are tried after the standard ones.
-	Extensions []string
 	// GlobalDirs are searched after every node_modules.
 	GlobalDirs []string
 	// Consulted collects the files whose presence or content decided the answer.
@@ -77,7 +75,7 @@ func (s *Search) withExtension(path string) (string, bool) {
 	if s.TypeScript && !strings.Contains(path, "/node_modules/") {
 		extensions = []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".json", ".node"}
 	}
-	return s.withAny(path, append(extensions, s.Extensions...))
+	return s.withAny(path, extensions)
 }
 
 func (s *Search) asFile(path string) (string, bool) {
