@@ -49,7 +49,7 @@ function equalContents(compare: Comparison, kind: Brand, a: Bag, b: Bag): boolea
     case Brand.Error:
       return equalErrors(compare, a, b);
     case Brand.Ordinary:
-      return equalHostObjects(a, b);
+      return equalHostObjects(compare, a, b);
     case Brand.Promise:
     case Brand.WeakMap:
     case Brand.WeakSet:
@@ -79,12 +79,21 @@ function equalErrors(compare: Comparison, a: Bag, b: Bag): boolean {
   });
 }
 
-function equalHostObjects(a: Bag, b: Bag): boolean {
+function equalHostObjects(compare: Comparison, a: Bag, b: Bag): boolean {
   switch (a[Symbol.toStringTag]) {
     case "URL":
       return a.href === b.href;
     case "KeyObject":
       return (a.equals as (other: unknown) => boolean)(b);
+    case "CryptoKey": {
+      const { identityOf } = require("../webcrypto/subtle.ts") as typeof import("../webcrypto/subtle.ts");
+      return compare.values(identityOf(a as never), identityOf(b as never));
+    }
+    case "Blob":
+    case "File":
+      return a.size === b.size && a.type === b.type;
+    case "AbortSignal":
+      return a.aborted === b.aborted && compare.values(a.reason, b.reason);
     default:
       return true;
   }

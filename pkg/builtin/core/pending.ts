@@ -12,6 +12,7 @@ interface Pending {
   context: Context | undefined;
   done: Done | undefined;
   keepsAlive: boolean;
+  listens?: true;
 }
 
 const pendingKey = Symbol();
@@ -28,6 +29,17 @@ export function aliveOpIds(): number[] {
   const ids: number[] = [];
   for (const id in pending) if (pending[id]?.keepsAlive) ids[ids.length] = +id;
   return ids;
+}
+
+export function pendingOps(): Pending[] {
+  const all: Pending[] = [];
+  for (const id in pending) all[all.length] = pending[id] as Pending;
+  return all;
+}
+
+/** Says that the op is a server's wait for a connection, which no test file is held open for. */
+export function listening(promise: Promise<unknown>): void {
+  ((promise as OpPromise)[pendingKey] as Pending).listens = true;
 }
 
 /** The promise of the op that Go has just begun. Generated code calls this. */

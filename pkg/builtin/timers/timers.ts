@@ -159,6 +159,13 @@ export function clearImmediate(immediate?: Immediate | null): void {
   if (task && !task.delay) cancel(task);
 }
 
+export function pendingTimers(): Readonly<Task>[] {
+  const all: Task[] = [];
+  for (let i = 0; i < timeouts.items.length; i++) all[i] = timeouts.items[i];
+  for (let i = 0; i < immediates.length; i++) if (immediates[i].index >= 0) all[all.length] = immediates[i];
+  return all;
+}
+
 function runImmediates(): void {
   const batch = immediates;
   immediates = [];

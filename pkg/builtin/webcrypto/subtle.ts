@@ -87,6 +87,9 @@ export class CryptoKey {
   }
 }
 
+/** What makes two keys the same, for deep comparison. */
+export const identityOf = (key: CryptoKey): object => secretOf(key);
+
 function makeKey(bytes: Uint8Array, length: number, hash: string, extractable: boolean, asked: string[]): CryptoKey {
   const usages = [...new Set(asked)];
   if (usages.some((usage) => usage !== "sign" && usage !== "verify")) {

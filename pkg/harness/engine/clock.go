@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"time"
 
@@ -17,6 +18,43 @@ func timeoutFailure(n *node, rest string) *report.Failure {
 		subject = "the " + n.name + " hook "
 	}
 	return &report.Failure{Detail: fmt.Sprintf("Error: %stimed out after %s%s", subject, Milliseconds(n.timeout), rest), Timeout: true}
+}
+
+// setTimeout takes milliseconds. More than a timer can hold means no timeout.
+func (n *node) setTimeout(ms float64, from time.Time) {
+	n.timeout, n.timed, n.expired = -1, from, false
+	if ms <= math.MaxInt32 {
+		n.timeout = time.Duration(ms * float64(time.Millisecond))
+	}
+}
+
+// checkOverrun fails a node whose timeout passed without the event loop noticing.
+func (n *node) checkOverrun(now time.Time) {
+	if took := now.Sub(n.timed); n.failure == nil && n.timeout > 0 && took > n.timeout {
+		n.failure = timeoutFailure(n, ": it kept the event loop busy, and ended after "+Milliseconds(took))
+	}
+}
+
+// limit replaces a node's timeout, and says whether the node has failed.
+func (l *Ledger) limit(id uint32, timeout float64) bool {
+	if !l.write() {
+		return true
+	}
+	defer l.mu.Unlock()
+	n, now := l.node(id), time.Now()
+	n.checkOverrun(now)
+	n.setTimeout(timeout, now)
+	return n.failure != nil
+}
+
+// stalled is the newest open node, or 0 if there is none or a timeout is running.
+func (l *Ledger) stalled() uint32 {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if timed, _ := l.earliest(true); timed != nil || len(l.open) == 0 {
+		return 0
+	}
+	return l.running().id
 }
 
 // Clock is the ledger's times at one moment.
@@ -36,7 +74,7 @@ func (l *Ledger) earliest(expiredToo bool) (first *node, deadline time.Time) {
 		if n.timeout < 0 || n.expired && !expiredToo {
 			continue
 		}
-		if due := n.started.Add(n.timeout); first == nil || due.Before(deadline) {
+		if due := n.timed.Add(n.timeout); first == nil || due.Before(deadline) {
 			first, deadline = n, due
 		}
 	}

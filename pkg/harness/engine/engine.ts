@@ -2,7 +2,7 @@
 // Guest code has run by the time most of this does, so it uses no global and no method of a built-in prototype.
 
 import * as ops from "ops:engine";
-import { apply, evaluateEntry, getContext, hooks, later, observe, setContext, table } from "../../builtin/core/core.ts";
+import { alive, apply, evaluateEntry, getContext, type Hooks, hooks, later, observe, setContext, table } from "../../builtin/core/core.ts";
 import { seedRandom } from "./random.ts";
 import { Role, Status } from "./verdict.enum.ts";
 
@@ -13,24 +13,31 @@ export interface Node {
   readonly id: number;
   readonly parent: Node | undefined;
   readonly role: Role;
+  readonly name: string;
+  /** node:test's own record. An unhandled rejection fails a node that has one, rather than the file. */
+  subject: unknown;
   /** The first failure is kept on the Go side; this says that there is one. */
   failed: boolean;
+  /** What was thrown, if that is why it failed. */
+  error: unknown;
   failedChildren: number;
   ended: boolean;
   /** Called when the node has failed from outside its body, so that the front stops waiting for it. */
   interrupt: ((cause: Interruption) => void) | undefined;
 }
 
-export type Interruption = "timeout" | "uncaught";
+export type Interruption = "timeout" | "uncaught" | "stuck";
 
 /** One test API's part in the current file. */
 export interface Front {
   /** Called when the top level has been evaluated and earlier fronts are done. Returns through `done`. */
   run(done: () => void): void;
-  /** Nothing is pending. Returns true if the front has failed what was waiting, and goes on. */
-  unstick?(): boolean;
-  /** Whether an unhandled rejection fails the test that made it, rather than the file. */
-  readonly rejectionsFailTests?: boolean;
+}
+
+/** A front that takes registrations at any time, and so has a part in every file of its isolate, after the others. */
+export interface Resident extends Front {
+  /** Nothing is pending. Returns true if the file goes on nonetheless. */
+  unstick(): boolean;
 }
 
 /** The current file's settings. A new object means a new file, under --isolation=none. */
@@ -42,6 +49,8 @@ let current: Settings;
 let fronts: Front[] = [];
 let open = table<Node>();
 let collecting = true;
+let resident: Resident | undefined;
+let ends = 0;
 
 /** Whether the file's top level is still being evaluated. */
 export function isCollecting(): boolean {
@@ -53,9 +62,15 @@ export function addFront(front: Front): void {
   fronts[fronts.length] = front;
 }
 
-/** Gives this isolate node:test's rules for waiting, in place of the progress budget. */
-export function bePatient(): void {
+/** Also gives this isolate node:test's rules for waiting, in place of the progress budget. */
+export function setResident(front: Resident): void {
+  resident = front;
   ops.bePatient();
+}
+
+/** A number that grows whenever a node ends. */
+export function progress(): number {
+  return ends;
 }
 
 export function countFiltered(tests: number): void {
@@ -79,7 +94,8 @@ export function owner(): Node | undefined {
 /** Announces a selected node. If the file dies before it ends, it is reported as failed. */
 export function declare(parent: Node | undefined, role: Role, name: string): Node {
   const id = ops.declare(parent ? parent.id : 0, role, name);
-  return { id, parent, role, failed: false, failedChildren: 0, ended: false, interrupt: undefined };
+  const unset = undefined;
+  return { id, parent, role, name, subject: unset, failed: false, error: unset, failedChildren: 0, ended: false, interrupt: unset };
 }
 
 /** Starts the clock. `timeout` is in milliseconds; with Infinity the node has no limit of its own. */
@@ -87,6 +103,11 @@ export function start(node: Node, timeout: number, interrupt?: (cause: Interrupt
   node.interrupt = interrupt;
   open[node.id] = node;
   ops.start(node.id, timeout);
+}
+
+/** Replaces a started node's timeout with one that counts from now. */
+export function limit(node: Node, timeout: number): void {
+  node.failed = ops.limit(node.id, timeout);
 }
 
 /**
@@ -124,6 +145,7 @@ function thrown(error: unknown): ops.ThrownIn {
 export function fail(node: Node, error: unknown): void {
   if (node.ended || node.failed) return;
   node.failed = true;
+  node.error = error;
   ops.fail(node.id, thrown(error));
 }
 
@@ -134,11 +156,30 @@ export function failWith(node: Node, text: string): void {
   ops.fail(node.id, { text });
 }
 
-/** Gives `to` the failure of `from`, which is usually a hook. */
-export function passFailure(from: Node, to: Node): void {
-  if (to.ended || to.failed) return;
-  to.failed = true;
-  ops.passFailure(from.id, to.id);
+/** Gives `to`, or else the file, the failure of `from`, which is usually a hook. */
+export function passFailure(from: Node, to: Node | undefined): void {
+  if (to) {
+    if (to.ended || to.failed) return;
+    to.failed = true;
+    to.error = from.error;
+  }
+  ops.passFailure(from.id, to ? to.id : 0);
+}
+
+/** Turns a node's failure into a diagnostic that starts with `excuse`. */
+export function forgive(node: Node, excuse: string): void {
+  node.failed = false;
+  ops.forgive(node.id, excuse);
+}
+
+/** With nothing pending, fails the resident's newest node, unless a timeout will end the wait. */
+export function interruptStuck(): boolean {
+  const node = open[ops.stalled()];
+  if (!node?.subject || !node.interrupt) return false;
+  const who = node.role === Role.Hook ? `the ${node.name} hook` : "it";
+  failWith(node, `Error: ${who} can never finish: nothing is pending that could wake it`);
+  node.interrupt("stuck");
+  return true;
 }
 
 /** Fails the file itself; `lead` says why, above what was thrown. */
@@ -146,8 +187,8 @@ export function failFile(lead: string, error: unknown): void {
   ops.failFile(lead, thrown(error));
 }
 
-export function diagnostic(node: Node, text: string): void {
-  ops.diagnostic(node.id, text);
+export function diagnostic(node: Node | undefined, text: string): void {
+  ops.diagnostic(node ? node.id : 0, text);
 }
 
 /**
@@ -157,6 +198,7 @@ export function diagnostic(node: Node, text: string): void {
 export function end(node: Node, status: Status = Status.Passed, reason = ""): boolean {
   if (node.ended) return !node.failed;
   node.ended = true;
+  ends++;
   delete open[node.id];
   const good = ops.end(node.id, node.failed && status !== Status.Todo ? Status.Failed : status, reason);
   node.failed = !good;
@@ -176,10 +218,9 @@ function isLive(node: Node | undefined): boolean {
   return !node || (!node.ended && isLive(node.parent));
 }
 
-hooks.uncaught = (error, origin, context): void => {
+const uncaught: Hooks["uncaught"] = (error, origin, context) => {
   const node = context?.owner as Node | undefined;
-  let blamesTest = origin === "uncaughtException";
-  for (let i = 0; i < fronts.length; i++) blamesTest ||= fronts[i].rejectionsFailTests === true;
+  const blamesTest = origin === "uncaughtException" || !!node?.subject;
   if (blamesTest && node?.interrupt && !node.failed && isLive(node)) {
     fail(node, error);
     node.interrupt("uncaught");
@@ -188,20 +229,26 @@ hooks.uncaught = (error, origin, context): void => {
   }
 };
 
-hooks.exit = (code): void => {
+function exit(code: number): void {
   ops.stop(thrown(new Error(`process.exit(${code}) was called, which would have ended the run`)));
-};
+}
 
-hooks.idle = (): void => {
-  for (let i = 0; i < fronts.length; i++) if (fronts[i].unstick?.()) return;
-  ops.idle();
-};
+function idle(): void {
+  if (!resident?.unstick()) ops.idle();
+}
 
 function runFronts(from: number): void {
   if (from < fronts.length) {
     fronts[from].run(() => later(() => runFronts(from + 1)));
     return;
   }
+  // A file that has registered nothing may be about to import node:test.
+  if (from === 0 && !resident && alive()) require("../nodetest/node-test.ts");
+  if (resident) resident.run(() => later(finish));
+  else finish();
+}
+
+function finish(): void {
   let code: number | undefined;
   try {
     code = hooks.lifecycle?.("exit");
@@ -216,6 +263,9 @@ function runFronts(from: number): void {
 export function runFile(entry: number): void {
   for (const id in open) (open[id] as Node).ended = true;
   open = table<Node>();
+  hooks.uncaught = uncaught;
+  hooks.exit = exit;
+  hooks.idle = idle;
   current = ops.settings();
   fronts = [];
   collecting = true;

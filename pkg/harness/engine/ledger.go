@@ -2,9 +2,9 @@ package engine
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -37,8 +37,9 @@ type node struct {
 	id, reported uint32
 	role         report.Role
 	started      time.Time
-	// timeout is negative when there is none.
+	// timeout counts from timed, and is negative when there is none.
 	timeout        time.Duration
+	timed          time.Time
 	failure        *report.Failure
 	ended, expired bool
 }
@@ -130,9 +131,7 @@ func (l *Ledger) start(id uint32, timeout float64) {
 	defer l.mu.Unlock()
 	n := l.node(id)
 	n.started = time.Now()
-	if timeout <= math.MaxInt32 {
-		n.timeout = time.Duration(timeout * float64(time.Millisecond))
-	}
+	n.setTimeout(timeout, n.started)
 	l.open, l.progress = append(l.open, n), n.started
 	if n.role != hook {
 		l.Emit(&report.Event{Kind: report.Start, ID: n.reported})
@@ -154,8 +153,26 @@ func (l *Ledger) passFailure(from, to uint32) {
 		return
 	}
 	defer l.mu.Unlock()
-	if n := l.node(to); n.failure == nil {
-		n.failure = l.node(from).failure
+	failure := *l.node(from).failure
+	if source := "the " + l.node(from).name + " hook"; !strings.Contains(failure.Detail, source) {
+		failure.Detail += "\nin " + source
+	}
+	if n := l.node(to); n == nil {
+		l.result.Errors = append(l.result.Errors, failure)
+	} else if n.failure == nil {
+		n.failure = &failure
+	}
+}
+
+func (l *Ledger) forgive(id uint32, excuse string) {
+	if !l.write() {
+		return
+	}
+	defer l.mu.Unlock()
+	if n := l.node(id); n.failure != nil {
+		headline, _, _ := strings.Cut(n.failure.Detail, "\n")
+		n.failure = nil
+		l.Emit(&report.Event{Kind: report.Diagnostic, ID: n.reported, Text: excuse + ": " + headline})
 	}
 }
 
@@ -171,9 +188,7 @@ func (l *Ledger) end(id uint32, status report.Status, reason string) bool {
 	if !n.started.IsZero() {
 		took = l.progress.Sub(n.started)
 	}
-	if n.failure == nil && n.timeout > 0 && took > n.timeout {
-		n.failure = timeoutFailure(n, fmt.Sprintf(": it kept the event loop busy, and ended after %s", Milliseconds(took)))
-	}
+	n.checkOverrun(l.progress)
 	if n.failure != nil && status != report.Todo {
 		status = report.Failed
 	}

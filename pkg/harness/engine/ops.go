@@ -42,6 +42,10 @@ func Ops() []op.Op {
 		}),
 		pure("fail", func(h *op.Host, id uint32, thrown Thrown) { ledger(h).fail(id, ledger(h).explain("", thrown)) }),
 		pure("passFailure", func(h *op.Host, from, to uint32) { ledger(h).passFailure(from, to) }),
+		pure("forgive", func(h *op.Host, id uint32, excuse string) { ledger(h).forgive(id, excuse) }),
+		pure("limit", func(h *op.Host, id uint32, timeout float64) bool { return ledger(h).limit(id, timeout) }),
+		pure("stalled", func(h *op.Host) uint32 { return ledger(h).stalled() }),
+		pure("entry", func(h *op.Host) string { return h.Entry }),
 		pure("failFile", func(h *op.Host, lead string, thrown Thrown) { ledger(h).FailFile(ledger(h).explain(lead, thrown)) }),
 		pure("stray", func(h *op.Host, rejection bool, owner uint32, thrown Thrown) {
 			ledger(h).stray(rejection, owner, thrown)
@@ -51,7 +55,11 @@ func Ops() []op.Op {
 		pure("matchesFilter", func(h *op.Host, name string) bool { return strings.Contains(name, ledger(h).Filter) }),
 		pure("shuffle", func(h *op.Host, count int) []int { return ledger(h).shuffle(count) }),
 		pure("randomSeed", func(h *op.Host) []int32 { return ledger(h).randomSeed() }),
-		pure("bePatient", func(h *op.Host) { op.State[Binding](h).Patient() }),
+		pure("bePatient", func(h *op.Host) {
+			if h.Testing {
+				op.State[Binding](h).Patient()
+			}
+		}),
 		pure("idle", func(h *op.Host) { ledger(h).idle() }),
 		pure("stop", func(h *op.Host, thrown Thrown) { ledger(h).Stop(ledger(h).explain("", thrown)) }),
 		pure("finish", func(h *op.Host) { ledger(h).finish() }),

@@ -1,0 +1,52 @@
+// The root of a file's tests, and the file's end.
+
+import { alive, hooks, later, NativeError } from "../../builtin/core/core.ts";
+import * as engine from "../engine/engine.ts";
+import { Entry, Kind, Phase } from "./entry.ts";
+import { isDrained, runHooks } from "./schedule.ts";
+
+const looseEnds = () => require("./loose-ends.ts") as typeof import("./loose-ends.ts");
+
+let rootFor: engine.Settings | undefined;
+let fileRoot: Entry;
+
+export function root(): Entry {
+  const settings = engine.settings();
+  if (!settings) throw new NativeError("node:test runs tests only under `avril test`");
+  if (rootFor !== settings) {
+    rootFor = settings;
+    fileRoot = new Entry(Kind.Root, undefined);
+    fileRoot.phase = Phase.Running;
+    fileRoot.runOnly = true;
+  }
+  return fileRoot;
+}
+
+/** Calls `next` when no test is left, and nothing is pending that may yet register one or fail. */
+function settle(file: Entry, next: () => void): void {
+  const resume = () => (isDrained(file) ? next() : settle(file, next));
+  const linger = () => (alive() ? looseEnds().linger(() => !isDrained(file), resume) : resume());
+  file.hold(() => later(linger), isDrained);
+}
+
+function run(done: () => void): void {
+  const file = root();
+  const finish = (): void => {
+    if (hooks.lifecycle) later(() => hooks.lifecycle?.("beforeExit"));
+    settle(file, () => {
+      if (file.failedSetup && !file.setupBlamed) engine.passFailure(file.failedSetup, undefined);
+      if (alive()) looseEnds().mentionAbandoned();
+      done();
+    });
+  };
+  const tearDown = () => runHooks(file, file.hooks?.after, () => settle(file, finish));
+  // The `after` hooks close what would be waited for, so they go first unless the tests are still to come.
+  if (file.children || file.incoming) file.hold(tearDown, isDrained);
+  else settle(file, tearDown);
+}
+
+function unstick(): boolean {
+  return looseEnds().awaitUnreferenced() || engine.interruptStuck();
+}
+
+engine.setResident({ run, unstick });
