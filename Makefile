@@ -11,7 +11,7 @@ endif
 GO_FLAGS := -trimpath $(if $(filter rogchap,$(V8GO)),-tags rogchap)
 HEADERS := third_party/v8/$(V8GO)/v8.h
 
-.PHONY: all generate install test test-e2e clean
+.PHONY: all generate install test test-e2e compat clean
 
 all: generate
 	go build $(GO_FLAGS) -ldflags '-w -X main.version=$(VERSION)' -o bin/avril ./cmd/avril
@@ -37,6 +37,11 @@ test: all
 # RUN is a folder of test/testdata, or folder/name.
 test-e2e: all
 	go test $(GO_FLAGS) -count=1 ./test -run 'TestScripts/$(RUN)'
+
+# Runs npm packages' node:test suites, and compares verdicts with Node's. Both are installed outside the checkout.
+compat: all
+	go run -trimpath ./scripts/compat bin/avril
+	go test -trimpath -tags compat -count=1 ./test/differential
 
 clean:
 	rm -rf bin dist third_party/v8 third_party/node_modules pkg/builtin/bundle/generated
