@@ -5,6 +5,7 @@ import (
 	"avril/pkg/builtin/assert"
 	"avril/pkg/builtin/buffer"
 	"avril/pkg/builtin/child"
+	"avril/pkg/builtin/console"
 	"avril/pkg/builtin/core"
 	"avril/pkg/builtin/crypto"
 	"avril/pkg/builtin/encoding"
@@ -13,6 +14,7 @@ import (
 	"avril/pkg/builtin/fs"
 	"avril/pkg/builtin/global"
 	"avril/pkg/builtin/net"
+	"avril/pkg/builtin/nodeutil"
 	"avril/pkg/builtin/os"
 	"avril/pkg/builtin/process"
 	"avril/pkg/builtin/std"
@@ -29,6 +31,7 @@ func Groups() map[string]func() []op.Op {
 		"assert":    assert.Ops,
 		"buffer":    buffer.Ops,
 		"child":     child.Ops,
+		"console":   console.Ops,
 		"core":      core.Ops,
 		"crypto":    crypto.Ops,
 		"encoding":  encoding.Ops,
@@ -43,6 +46,7 @@ func Groups() map[string]func() []op.Op {
 		"process":   process.Ops,
 		"std":       std.Ops,
 		"url":       url.Ops,
+		"util":      nodeutil.Ops,
 		"websocket": websocket.Ops,
 		"zlib":      zlib.Ops,
 	}

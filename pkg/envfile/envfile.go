@@ -19,7 +19,7 @@ func Load(paths []string) ([]string, error) {
 		if err != nil {
 			return nil, fmt.Errorf("--env-file: %w", err)
 		}
-		err = parse(string(text), func(name, value string) {
+		err = Parse(string(text), func(name, value string) {
 			if _, seen := index[name]; !seen {
 				index[name] = len(pairs)
 				pairs = append(pairs, "")
@@ -33,8 +33,8 @@ func Load(paths []string) ([]string, error) {
 	return pairs, nil
 }
 
-// parse never quotes the text in an error, since it holds secrets.
-func parse(text string, set func(name, value string)) error {
+// Parse calls set for each assignment. It never quotes the text in an error, since it holds secrets.
+func Parse(text string, set func(name, value string)) error {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
 	failAt := func(offset int, err error) error {
 		return fmt.Errorf("%d: %w", 1+strings.Count(text[:offset], "\n"), err)

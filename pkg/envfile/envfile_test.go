@@ -9,7 +9,7 @@ import (
 
 func parsed(text string) (map[string]string, error) {
 	values := map[string]string{}
-	return values, parse(text, func(name, value string) { values[name] = value })
+	return values, Parse(text, func(name, value string) { values[name] = value })
 }
 
 func TestSyntaxInEveryLineEnding(t *testing.T) {

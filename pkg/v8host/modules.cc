@@ -216,18 +216,28 @@ void RunScript(const Args& args) {
   Isolate* isolate = args.GetIsolate();
   Local<Context> context = isolate->GetCurrentContext();
   if (!args[0]->IsString()) return ThrowRangeError(isolate, "code must be a string");
+  if (args[2]->IsObject() && !args[2].As<Object>()->GetCreationContext().ToLocal(&context)) return;
   ScriptOrigin origin = Origin(isolate, args[1], false);
   Local<Script> script;
   Local<Value> result;
   if (Located(isolate, [&] { return Script::Compile(context, args[0].As<String>(), &origin).ToLocal(&script); }) &&
-      script->Run(context).ToLocal(&result)) {
+      !args[2]->IsNull() && script->Run(context).ToLocal(&result)) {
     args.GetReturnValue().Set(result);
   }
+}
+
+void NewRealm(const Args& args) {
+  Local<Context> realm = Context::New(args.GetIsolate());
+  if (realm.IsEmpty()) return;
+  // Without one token, neither realm could touch the other's global object.
+  realm->SetSecurityToken(args.GetIsolate()->GetCurrentContext()->GetSecurityToken());
+  args.GetReturnValue().Set(realm->Global());
 }
 
 }  // namespace
 
 const Native kModuleNatives[] = {
+    {"newRealm", NewRealm},
     {"evaluateModule", EvaluateModule},
     {"instantiateModule", [](const Args& args) { Instantiate(args.GetIsolate(), ModuleArg(args)); }},
     {"moduleNamespace",

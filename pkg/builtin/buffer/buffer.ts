@@ -72,7 +72,7 @@ export type BufferConstructor = typeof statics & {
   poolSize: number;
 };
 
-export const Buffer = function Buffer(value: unknown, encodingOrOffset?: unknown, length?: number) {
+export const Buffer = function (value: unknown, encodingOrOffset?: unknown, length?: number) {
   if (typeof value !== "number") return from(value, encodingOrOffset, length);
   if (typeof encodingOrOffset === "string") throw invalidArgType("string", "string", value);
   return statics.alloc(value);

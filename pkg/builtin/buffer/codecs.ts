@@ -61,7 +61,7 @@ function writeBase64(text: string, target: Uint8Array, offset: number, limit: nu
   for (let i = 0; i < text.length && written < limit; i++) {
     const code = text.charCodeAt(i) & 255;
     if (table[code] < 0) {
-      if (code === 61) break;
+      if (text.charCodeAt(i) === 61) break;
       continue;
     }
     held = ((held & 255) << 6) | table[code];

@@ -91,6 +91,7 @@ export const methods = {
   },
   write(this: Self, text: string, offset?: number | string, length?: number | string, encoding?: string): number {
     if (typeof offset === "string" && length === undefined) return methods.write.call(this, text, 0, offset);
+    if (offset === undefined && (length !== undefined || encoding)) return methods.write.call(this, text);
     const start = offsetOr(offset, "offset", 0, this.length);
     const codec = codecOf((typeof length === "string" ? length : encoding) || undefined);
     const most = typeof length === "string" ? this.length : offsetOr(length, "length", this.length, this.length);
@@ -146,7 +147,7 @@ export const methods = {
       if (typeof end === "string") return methods.fill.call(this, value, offset, this.length, end);
     }
     const start = offsetOr(offset, "offset", 0);
-    const stop = offsetOr(end, "end", this.length, this.length);
+    const stop = offset === undefined ? this.length : offsetOr(end, "end", this.length, this.length);
     if (value === "" || (typeof value !== "string" && !ArrayBuffer.isView(value))) {
       return fillBytes.call(this, Number(value), start, stop) as Buffer;
     }

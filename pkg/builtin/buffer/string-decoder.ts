@@ -35,7 +35,7 @@ export interface StringDecoder {
 }
 
 /** A plain function, because iconv-lite inherits with `StringDecoder.call(this)`. */
-export const StringDecoder = function StringDecoder(this: StringDecoder, encoding?: string) {
+export const StringDecoder = function (this: StringDecoder, encoding?: string) {
   const codec = findCodec(encoding || "utf8");
   if (!codec) throw unknownEncoding(encoding);
   this.encoding = codec.name;

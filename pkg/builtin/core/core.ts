@@ -4,7 +4,7 @@
 export { Brand } from "./brand.enum.ts";
 export { type Context, getContext, runInContext, setContext } from "./context.ts";
 export { evaluateEntry } from "./entry.ts";
-export { locateError, makeError, prepareStack } from "./exceptions.ts";
+export { codedToString, locateError, makeError, prepareStack } from "./exceptions.ts";
 export { type Hooks, hooks, type Origin, reportError } from "./faults.ts";
 export { apply, NativeError, NativePromise, observe, parseJSON, table, then } from "./intrinsics.ts";
 export { afterTurn, alive, describePending, later, type Scheduler, setScheduler, turn } from "./loop.ts";

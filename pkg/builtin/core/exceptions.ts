@@ -16,6 +16,11 @@ const standard = { __proto__: null, Error, TypeError, RangeError, SyntaxError } 
 >;
 const errorToString = Error.prototype.toString;
 
+/** The `toString` of Node's coded errors, whose stacks show the code too. */
+export function codedToString(this: Error & { code?: string }): string {
+  return `${this.name} [${this.code}]: ${this.message}`;
+}
+
 export function makeError({ name = "Error", message, code, props, frames }: Exception): Error {
   const error = new (standard[name] ?? NativeError)(message) as Error & Record<string, unknown>;
   if (!standard[name]) defineProperty(error, "name", { value: name, writable: true, configurable: true });
@@ -38,5 +43,5 @@ export function prepareStack(error: Error, sites: object[]): unknown {
   let frames = "";
   for (let i = 0; i < sites.length; i++) frames += `${i ? "\n" : ""}    at ${sites[i]}`;
   frames &&= remapStack(frames);
-  return apply(errorToString, error, []) + (frames && `\n${frames}`);
+  return apply(error.toString === codedToString ? codedToString : errorToString, error, []) + (frames && `\n${frames}`);
 }

@@ -55,8 +55,10 @@ declare module "natives" {
   export function syncBuiltinExports(): void;
   /** Compiles a function body that no cache knows. */
   export function compileFunction(body: string, name: string, params: string[]): (...args: unknown[]) => unknown;
-  /** Runs a classic script in the global scope. */
-  export function runScript(code: string, name: string): unknown;
+  /** Runs a classic script in the scope of a `newRealm` global, or else of ours. With null it only checks the syntax. */
+  export function runScript(code: string, name: string, global?: object | null): unknown;
+  /** The global object of a new realm, which holds only the language's own values. */
+  export function newRealm(): object;
 }
 
 /** Loads another builtin file on first use: `require("./x.ts") as typeof import("./x.ts")`. */

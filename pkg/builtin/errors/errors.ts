@@ -1,5 +1,7 @@
 // Node's coded errors and argument checks, shared by every builtin.
 
+import { codedToString } from "../core/core.ts";
+
 export type CodedError = Error & { code: string };
 // biome-ignore lint/suspicious/noExplicitAny: the type of every function
 export type AnyFunction = (...args: any[]) => any;
@@ -8,17 +10,9 @@ function show(value: unknown, depth = 2): string {
   return (require("../inspect/inspect.ts") as typeof import("../inspect/inspect.ts")).inspect(value, { depth });
 }
 
-function codedToString(this: CodedError): string {
-  return `${this.name} [${this.code}]: ${this.message}`;
-}
-
 /** An error with a `code`, which shows in its stack and its string form as in Node. */
 export function nodeError(Base: new (message: string) => Error, code: string, message: string): CodedError {
   const error = new Base(message) as CodedError;
-  // The stack's header is fixed when it is first read.
-  error.name = `${error.name} [${code}]`;
-  void error.stack;
-  delete (error as Partial<Error>).name;
   Object.defineProperty(error, "toString", { value: codedToString, writable: true, configurable: true });
   error.code = code;
   return error;
@@ -103,6 +97,19 @@ export function unknownEncoding(encoding: unknown): CodedError {
 /** `what` names the API, such as "http2.connect". */
 export function notSupported(what: string): CodedError {
   return nodeError(Error, "ERR_NOT_SUPPORTED", `${what} is not supported by avril`);
+}
+
+/** A function or class that exists under Node's name, and throws when it is called or constructed. */
+export function unsupported(what: string): AnyFunction {
+  function refuse(): never {
+    throw notSupported(what);
+  }
+  return Object.defineProperty(refuse, "name", { value: what.slice(what.lastIndexOf(".") + 1) });
+}
+
+/** `unsupported` for each of the names, which spaces separate. */
+export function unsupportedMembers(owner: string, names: string): Record<string, AnyFunction> {
+  return Object.fromEntries(names.split(" ").map((name) => [name, unsupported(`${owner}.${name}`)]));
 }
 
 class AbortError extends Error {

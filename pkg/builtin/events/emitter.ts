@@ -54,7 +54,7 @@ let defaultMaxListeners = 10;
 
 export type EventEmitter = Emitter;
 /** A plain function, because `EventEmitter.call(this)` must work. */
-export const EventEmitter = function EventEmitter(this: Emitter, options?: EmitterOptions) {
+export const EventEmitter = function (this: Emitter, options?: EmitterOptions) {
   (EventEmitter as unknown as typeof Emitter).init.call(this, options);
 } as unknown as typeof Emitter;
 
@@ -257,6 +257,7 @@ Object.defineProperty(prototype, capture, { value: false, writable: true });
 Object.defineProperties(
   EventEmitter,
   Object.getOwnPropertyDescriptors({
+    EventEmitter,
     errorMonitor,
     captureRejectionSymbol: rejectionHandler,
     get defaultMaxListeners() {

@@ -2,6 +2,7 @@
 
 import { write } from "ops:core";
 import { terminalSize } from "ops:process";
+import { watchOutput } from "../console/console.ts";
 import type { Pipe } from "../fs/pipe.ts";
 import { Writable } from "../stream/node-stream.ts";
 
@@ -31,14 +32,16 @@ export class Output extends Writable {
   }
 }
 
+const terminal = () => require("../tty/streams.ts") as typeof import("../tty/streams.ts");
+
 export function openOutput(fd: number): Output {
-  const output = new Output(fd);
-  const [columns, rows] = terminalSize(fd);
-  return columns === undefined ? output : Object.assign(output, { isTTY: true, columns, rows });
+  const output = terminalSize(fd).length > 0 ? new (terminal().WriteStream)(fd) : new Output(fd);
+  watchOutput(fd, output);
+  return output;
 }
 
 export function openInput(): Pipe {
   const { Pipe } = require("../fs/pipe.ts") as typeof import("../fs/pipe.ts");
-  const input = new Pipe(0, { writable: false, lazy: true });
-  return Object.assign(input, { fd: 0 }, terminalSize(0).length > 0 && { isTTY: true });
+  const input = terminalSize(0).length > 0 ? new (terminal().ReadStream)(0) : new Pipe(0, { writable: false, lazy: true });
+  return Object.assign(input, { fd: 0 });
 }

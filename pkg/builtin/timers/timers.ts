@@ -159,6 +159,9 @@ export function clearImmediate(immediate?: Immediate | null): void {
   if (task && !task.delay) cancel(task);
 }
 
+const promised = () => (require("./promises.ts") as typeof import("./promises.ts")).default;
+Object.defineProperty(setTimeout, Symbol.for("nodejs.util.promisify.custom"), { get: () => promised().setTimeout });
+Object.defineProperty(setImmediate, Symbol.for("nodejs.util.promisify.custom"), { get: () => promised().setImmediate });
 export function pendingTimers(): Readonly<Task>[] {
   const all: Task[] = [];
   for (let i = 0; i < timeouts.items.length; i++) all[i] = timeouts.items[i];

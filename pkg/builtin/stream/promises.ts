@@ -1,0 +1,3 @@
+import Stream from "./node-stream.ts";
+
+export default Stream.promises;

@@ -1,0 +1,3 @@
+import { unsupportedMembers } from "../errors/errors.ts";
+
+export default { ...unsupportedMembers("sea", "getAsset getRawAsset getAssetAsBlob getAssetKeys"), isSea: () => false };

@@ -1,0 +1,3 @@
+import { unsupportedMembers } from "../errors/errors.ts";
+
+export default unsupportedMembers("wasi", "WASI");
