@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -122,7 +123,16 @@ func withoutHash(place string) string {
 }
 
 func isLiteral(from *Module, r Request) bool {
-	return r.Mode == Static || from.literals.get(func() map[string]bool { return lexer.Literals(from.Code) })[r.Specifier]
+	return r.Mode == Static || from.literals.get(from.findLiterals)[r.Specifier]
+}
+
+func (m *Module) findLiterals() map[string]bool {
+	literals := lexer.Literals(m.Code)
+	if m.Transformed() {
+		// esbuild folds import("./a" + ".ts") into a literal, which the source does not have.
+		maps.DeleteFunc(literals, func(specifier string, _ bool) bool { return !strings.Contains(m.source, specifier) })
+	}
+	return literals
 }
 
 // authorise judges one import. It runs every time, because the module may be in memory from another file's grant.
