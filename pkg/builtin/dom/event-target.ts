@@ -1,6 +1,6 @@
 import { now } from "natives";
 import { reportError } from "../core/core.ts";
-import { invalidArgType, nodeError, validateAbortSignal } from "../errors/errors.ts";
+import { invalidArgType, nodeError, type Signal, validateAbortSignal } from "../errors/errors.ts";
 import { defineConstants, defineInterface, needArguments } from "./interface.ts";
 
 export interface EventInit {
@@ -143,7 +143,7 @@ export interface ListenerOptions {
   capture?: boolean;
   once?: boolean;
   passive?: boolean;
-  signal?: EventTarget & { aborted: boolean };
+  signal?: Signal;
 }
 
 interface Listener {
