@@ -6,6 +6,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"avril/pkg/discovery"
+	"avril/pkg/options"
 )
 
 // commandLine is the grammar. Beside kong's tags, `replay:"no"` keeps a flag out of reproduce
@@ -14,7 +15,7 @@ type commandLine struct {
 	Version bool `short:"V" help:"Print the versions of avril and V8."`
 
 	Test        testFlags `cmd:"" help:"Run test files, each in its own isolate."`
-	Run         runFlags  `cmd:"" help:"Run a program. 'avril FILE' is short for this."`
+	Run         runFlags  `cmd:"" help:"Run a program. 'avril FILE' is short for this. Node's -e, -p, --require and --import work too."`
 	Types       struct{}  `cmd:"" help:"Print the TypeScript declarations of the avril: modules."`
 	Completions struct {
 		Shell string `arg:"" enum:"bash,zsh,fish" help:"One of bash, zsh and fish."`
@@ -24,6 +25,8 @@ type commandLine struct {
 type runFlags struct {
 	File string   `arg:"" optional:"" help:"A path or an http(s) URL."`
 	Args []string `arg:"" optional:"" help:"Everything after the file is the program's."`
+
+	Node options.Program `kong:"-"`
 
 	Shared sharedFlags `embed:""`
 }

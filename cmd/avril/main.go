@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"avril/pkg/builtin/bundle"
+	"avril/pkg/builtin/process"
 	"avril/pkg/discovery"
 	"avril/pkg/runner"
 	"avril/pkg/watch"
@@ -22,6 +24,7 @@ func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	var pool *runner.Pool
+	process.Version = version
 	if len(args) > 0 && args[0] == wire.WorkerArg {
 		return worker.Main()
 	}
@@ -76,7 +79,8 @@ func runProgram(f *runFlags) int {
 	if err != nil {
 		return usageError("run", err)
 	}
-	o.Args = f.Args
+	o.Args, o.Program = f.Args, f.Node
+	o.Authority.Include = slices.Concat(o.Authority.Include, f.Node.Require, f.Node.Import)
 	if discovery.IsURL(f.File) {
 		return worker.RunProgram(o, f.File)
 	}

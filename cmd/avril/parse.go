@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"avril/pkg/options"
 )
 
 // errHelpShown ends a parse that has done all that was asked.
@@ -21,6 +23,7 @@ type invocation struct {
 	command string
 	// replay holds the flags that belong in a reproduce line.
 	replay []string
+	node   options.Program
 }
 
 // parse sorts the arguments before kong sees them, because kong wants paths in one
@@ -77,6 +80,10 @@ func (in *invocation) pickCommand(args []string) (command *kong.Node, rest []str
 }
 
 func (in *invocation) takeProgram(operands []string) error {
+	if in.Run.Node = in.node; in.node.Source != nil {
+		in.command, in.Run.File, in.Run.Args = "run", options.InlineName, operands
+		return nil
+	}
 	if len(operands) == 0 || operands[0] == "" {
 		if in.command == "" {
 			return errors.New("expected a command, such as `avril test`, or a file to run")
@@ -107,6 +114,15 @@ func (in *invocation) split(command *kong.Node, args []string) (flags, operands 
 			}
 			operands, args = append(operands, arg), args[1:]
 			continue
+		}
+		if command.Name == "run" {
+			rest, known, err := takeNodeFlag(&in.node, args)
+			if err != nil {
+				return nil, nil, err
+			}
+			if args = rest; known {
+				continue
+			}
 		}
 		args = args[1:]
 		flag, value, hasValue := findFlag(command, arg)
@@ -164,7 +180,7 @@ func showHelp(parser *kong.Kong, command string) error {
 }
 
 // printHelp shows optional values, which kong's own help has no notation for.
-func printHelp(options kong.HelpOptions, ctx *kong.Context) error {
+func printHelp(settings kong.HelpOptions, ctx *kong.Context) error {
 	for _, command := range ctx.Model.Children {
 		for _, flag := range command.Flags {
 			if takesOptionalValue(flag) {
@@ -172,7 +188,7 @@ func printHelp(options kong.HelpOptions, ctx *kong.Context) error {
 			}
 		}
 	}
-	return kong.DefaultHelpPrinter(options, ctx)
+	return kong.DefaultHelpPrinter(settings, ctx)
 }
 
 func takesOptionalValue(flag *kong.Flag) bool { return flag.IsBool() && flag.PlaceHolder != "" }

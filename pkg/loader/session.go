@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"avril/pkg/capability"
 	"avril/pkg/loader/resolve"
 	"avril/pkg/loader/transform"
+	"avril/pkg/options"
 	"avril/pkg/stack"
 )
 
@@ -121,6 +123,11 @@ func (s *Session) load(search *resolve.Search, t *target, r Request) (m *Module,
 
 // typed resolves what the command line names: a path, which is not URL-encoded, or a URL.
 func (r resolver) typed(pathOrURL string) (*target, error) {
+	if p := &r.options.Program; p.Source != nil && filepath.Base(pathOrURL) == options.InlineName {
+		// An unknown extension leaves the format to the syntax, whatever package.json says.
+		extension := cmp.Or(p.Extension, ".inline")
+		return &target{url: FileURL(pathOrURL), path: pathOrURL, extension: extension, text: *p.Source, inline: true}, nil
+	}
 	if schemeOf(pathOrURL) == "" {
 		return r.file(resolve.Join(r.options.Cwd, pathOrURL), "")
 	}

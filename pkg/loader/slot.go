@@ -57,7 +57,7 @@ func (l *Loader) load(search *resolve.Search, t *target, attribute string) (*Mod
 	defer slot.loading.Unlock()
 
 	m, text, stamp := slot.module.Load(), t.text, resolve.Stamp{}
-	if t.path != "" {
+	if t.path != "" && !t.inline {
 		if stamp = search.Stat(t.path).Stamp; slot.stamp.Proves(stamp) {
 			text = slot.text
 		} else if text, err = resolve.ReadFile(t.path); err != nil {

@@ -20,8 +20,9 @@ type target struct {
 	path, suffix string
 	// extension tells the language. For a module that is not a file, it follows from mediaType.
 	extension, mediaType string
-	// text is the content of a module that is not a file.
+	// text is the content of a module that is not a file, or is inline: code on the command line, which only has a path.
 	text    string
+	inline  bool
 	builtin bool
 	// remote marks a web URL or a JSR package. Until it is fetched it has no extension or text.
 	remote bool

@@ -20,7 +20,23 @@ type Options struct {
 	Authority Authority
 	Modules   Modules
 	Test      Test
+	Program   Program
 }
+
+// Program holds what Node's flags ask of `avril run`.
+type Program struct {
+	// NodeFlags are those flags as typed.
+	NodeFlags []string
+	// Source is the code of -e or -p, which stands for a file called InlineName in Cwd.
+	Source *string
+	// Extension tells the language of Source, unless it is empty.
+	Extension string
+	// Require and Import are loaded before the program.
+	Require, Import []string
+}
+
+// InlineName is the file name of code on the command line.
+const InlineName = "[eval]"
 
 // Authority is the permission flags as typed.
 type Authority struct {

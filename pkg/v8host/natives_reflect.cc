@@ -73,6 +73,19 @@ void OwnNonIndexKeys(const Args& args) {
   }
 }
 
+void GetHeapStatistics(const Args& args) {
+  Isolate* isolate = args.GetIsolate();
+  HeapStatistics stats;
+  isolate->GetHeapStatistics(&stats);
+  Local<Value> sizes[] = {Number::New(isolate, stats.total_heap_size()), Number::New(isolate, stats.used_heap_size()),
+                          Number::New(isolate, stats.external_memory())};
+  args.GetReturnValue().Set(Array::New(isolate, sizes, 3));
+}
+
+void EngineVersion(const Args& args) {
+  args.GetReturnValue().Set(String::NewFromUtf8(args.GetIsolate(), V8::GetVersion()).ToLocalChecked());
+}
+
 }  // namespace
 
 const Native kReflectNatives[] = {
@@ -81,6 +94,8 @@ const Native kReflectNatives[] = {
     {"proxyDetails", ProxyDetails},
     {"previewEntries", PreviewEntries},
     {"ownNonIndexKeys", OwnNonIndexKeys},
+    {"heapStatistics", GetHeapStatistics},
+    {"engineVersion", EngineVersion},
     {"constructorName",
      [](const Args& args) {
        if (args[0]->IsObject()) args.GetReturnValue().Set(args[0].As<Object>()->GetConstructorName());

@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"sync/atomic"
 	"time"
 
+	"avril/pkg/builtin/process"
 	"avril/pkg/guest"
 	"avril/pkg/harness/engine"
 	"avril/pkg/op"
@@ -17,7 +19,16 @@ import (
 // RunProgram is `avril run`: it runs entry in this process, and returns the exit code.
 func RunProgram(o *options.Options, entry string) int {
 	proctree.Adopt()
-	defer proctree.KillDescendants()
+	// Below another avril, what a script leaves behind is that one's to end.
+	var host atomic.Pointer[op.Host]
+	killStrays := func() {
+		if h := host.Load(); h != nil && h.Spawned.Load() && !proctree.Supervised() {
+			proctree.KillDescendants()
+		}
+	}
+	process.DieOfSignals(killStrays)
+	defer process.HoldIfDying()
+	defer killStrays()
 	r, err := guest.NewRuntime(o, nil)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "error:", err)
@@ -26,6 +37,8 @@ func RunProgram(o *options.Options, entry string) int {
 	defer r.Loader.Close()
 	g, err := r.NewGuest(entry, nil)
 	defer g.Close()
+	host.Store(g.Host)
+	process.Launch(g.Host, o.Program)
 	code := 1
 	g.Host.Write = writeStandard
 	g.Host.Block = func(string) (context.Context, func()) { return g.Host.Ctx, func() {} }
@@ -38,7 +51,7 @@ func RunProgram(o *options.Options, entry string) int {
 		g.Halt()
 	}
 	if err == nil {
-		err = run(g, entry)
+		err = run(g, entry, &o.Program)
 	}
 	if !g.Isolate.Terminated() {
 		fmt.Fprintln(os.Stderr, g.Explain(err))
@@ -47,12 +60,13 @@ func RunProgram(o *options.Options, entry string) int {
 }
 
 // run never returns nil: a program ends by being halted.
-func run(g *guest.Guest, entry string) error {
+func run(g *guest.Guest, entry string, p *options.Program) error {
 	id, err := g.Load(entry)
 	if err != nil {
 		return err
 	}
-	if err := g.Call("invoke", nil, "harness/engine/program", "runProgram", id); err != nil {
+	preloads := map[string]any{"require": p.Require, "import": p.Import, "inline": p.Source != nil}
+	if err := g.Call("invoke", nil, "harness/engine/program", "runProgram", id, preloads); err != nil {
 		return err
 	}
 	return g.Run(func() (time.Time, bool) { return time.Time{}, false })

@@ -7,7 +7,7 @@ import type { EventEmitter, EventName } from "../events/emitter.ts";
 import { Pipe } from "../fs/pipe.ts";
 
 export interface Connected {
-  connected: boolean;
+  connected?: boolean;
   channel?: { ref(): void; unref(): void } | null;
   send?(message: unknown, ...rest: unknown[]): boolean;
   disconnect?(): void;

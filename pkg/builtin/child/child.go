@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"avril/pkg/builtin/fs"
+	self "avril/pkg/builtin/process"
 	"avril/pkg/capability"
 	"avril/pkg/op"
 )
@@ -133,6 +134,9 @@ func kill(h *op.Host, pid int32, sig syscall.Signal) (isSelf bool, err error) {
 	}
 	if errno, ok := errors.AsType[syscall.Errno](syscall.Kill(target, sig)); ok {
 		return false, briefError(errno, "kill")
+	}
+	if target == os.Getpid() {
+		self.AwaitDeath(sig)
 	}
 	return false, nil
 }

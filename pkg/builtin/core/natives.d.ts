@@ -31,6 +31,10 @@ declare module "natives" {
     cloneHost?: (value: object) => object | undefined,
   ): unknown;
 
+  export function engineVersion(): string;
+  /** In bytes. */
+  export function heapStatistics(): [total: number, used: number, external: number];
+
   /** Milliseconds on a monotonic clock. */
   export function now(): number;
   export function getContinuation(): unknown;

@@ -2,6 +2,7 @@ package fs
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"syscall"
@@ -29,6 +30,11 @@ func keep(h *op.Host, fd int, path string) op.Handle {
 	var st unix.Stat_t
 	_ = unix.Fstat(fd, &st)
 	return h.Add(&File{File: os.NewFile(uintptr(fd), path), path: h.Abs(path), blocks: waitsForPeer(&st)})
+}
+
+// Inherit takes over a descriptor that the parent process passed, and leaves its flags alone.
+func Inherit(fd int) *File {
+	return &File{File: os.NewFile(uintptr(fd), fmt.Sprint("descriptor ", fd)), blocks: true}
 }
 
 func open(h *op.Host, path string, flags int, mode uint32) (op.Handle, error) {

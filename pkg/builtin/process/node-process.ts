@@ -1,10 +1,12 @@
 // node:process and the `process` global. Most files touch it, so whatever is rarely used loads on demand.
 
-import { now } from "natives";
+import { engineVersion, heapStatistics, now } from "natives";
+import { load } from "ops:modules";
 import { chdir, credentials, cwd, identity, umask, usage } from "ops:process";
-import { nextTick } from "../core/core.ts";
+import { nextTick, publicValue } from "../core/core.ts";
 import { type AnyFunction, notSupported, validateArray, validateString } from "../errors/errors.ts";
 import { EventEmitter, type EventName } from "../events/emitter.ts";
+import type { PathLike } from "../fs/arguments.ts";
 import { env } from "./env.ts";
 import { installLifecycle, type Lifecycle } from "./lifecycle.ts";
 import type { Warning } from "./warnings.ts";
@@ -13,7 +15,7 @@ const loadSignals = () => require("./signals.ts") as typeof import("./signals.ts
 const loadStdio = () => require("./stdio.ts") as typeof import("./stdio.ts");
 const loadWarnings = () => require("./warnings.ts") as typeof import("./warnings.ts");
 
-const { pid, ppid, platform, arch, execPath, entry, args, testing } = identity();
+const { pid, ppid, platform, arch, execPath, entry, args, testing, version, nodeFlags, channel } = identity();
 const started = now();
 /** The release whose behaviour we follow. Libraries choose their code paths by it. */
 const nodeVersion = "26.0.0";
@@ -27,7 +29,8 @@ function hrtime(since?: [number, number]): [number, number] {
 hrtime.bigint = () => BigInt(Math.round(now() * 1e6));
 
 function memoryUsage(): Record<string, number> {
-  return { rss: memoryUsage.rss(), heapTotal: 0, heapUsed: 0, external: 0, arrayBuffers: 0 };
+  const [heapTotal, heapUsed, external] = heapStatistics();
+  return { rss: memoryUsage.rss(), heapTotal, heapUsed, external, arrayBuffers: external };
 }
 memoryUsage.rss = () => usage().resident;
 
@@ -44,7 +47,7 @@ function callRef(method: "ref" | "unref"): (target?: Record<string | symbol, Any
 const members = {
   title: "avril",
   version: `v${nodeVersion}`,
-  versions: { node: nodeVersion } as Record<string, string>,
+  versions: { node: nodeVersion, v8: engineVersion(), avril: version },
   release: { name: "node" },
   features: { inspector: false, ipv6: true, tls: true, require_module: true, typescript: "transform" },
   config: { target_defaults: {}, variables: {} },
@@ -55,8 +58,8 @@ const members = {
   pid,
   ppid,
   execPath,
-  execArgv: [] as string[],
-  argv: [execPath, entry, ...args],
+  execArgv: nodeFlags,
+  argv: entry ? [execPath, entry, ...args] : [execPath, ...args],
   argv0: "avril",
   env,
   nextTick,
@@ -91,6 +94,16 @@ const members = {
   abort: (): void => process.reallyExit(134),
   emitWarning(warning: unknown, ...rest: unknown[]): void {
     loadWarnings().emitWarning(process, warning, ...rest);
+  },
+  getBuiltinModule(id: string): unknown {
+    validateString(id, "id");
+    const { isBuiltin } = require("node:module") as { isBuiltin(id: string): boolean };
+    return isBuiltin(id) ? publicValue(load("", id).name) : undefined;
+  },
+  loadEnvFile(path: PathLike = ".env"): void {
+    const { readFileSync } = require("../fs/contents.ts") as typeof import("../fs/contents.ts");
+    const { parseEnv } = require("node:util") as { parseEnv(text: string): Record<string, string> };
+    for (const [name, value] of Object.entries(parseEnv(readFileSync(path, "utf8") as string))) env[name] ??= value;
   },
   openStdin: () => process.stdin.resume(),
   ref: callRef("ref"),
@@ -128,6 +141,7 @@ defineLazily("stderr", () => loadStdio().openOutput(2));
 defineLazily("stdin", () => loadStdio().openInput());
 Object.defineProperty(process, Symbol.toStringTag, { value: "process", writable: true, configurable: true });
 installLifecycle(process, testing);
+if (channel) (require("../child/channel.ts") as typeof import("../child/channel.ts")).attachToParent(process, channel);
 
 function isSignal(event: EventName): event is string {
   return typeof event === "string" && event.startsWith("SIG");

@@ -40,12 +40,16 @@ func Ops() []op.Op {
 	}
 }
 
-// Identity is what never changes for a file.
+// Identity is what never changes for a file. Entry is empty for code on the command line.
 type Identity struct {
 	Pid, Ppid                       int
 	Platform, Arch, ExecPath, Entry string
 	Args                            []string
 	Testing                         bool
+	Version                         string
+	NodeFlags                       []string
+	// Channel leads to the parent that forked this program, or is 0.
+	Channel op.Handle
 }
 
 var executable = sync.OnceValue(func() string {
@@ -58,7 +62,14 @@ func identity(h *op.Host) Identity {
 	if arch == "amd64" {
 		arch = "x64"
 	}
-	return Identity{os.Getpid(), os.Getppid(), runtime.GOOS, arch, executable(), h.Entry, h.Args, h.Testing}
+	l, entry := op.State[launch](h), h.Entry
+	if l.Source != nil {
+		entry = ""
+	}
+	return Identity{
+		Pid: os.Getpid(), Ppid: os.Getppid(), Platform: runtime.GOOS, Arch: arch, ExecPath: executable(), Entry: entry,
+		Args: h.Args, Testing: h.Testing, Version: Version, NodeFlags: l.NodeFlags, Channel: l.channel,
+	}
 }
 
 // Credentials are the ids that the process runs under.

@@ -3,6 +3,7 @@
 import { exit, format } from "ops:engine";
 import { write } from "ops:core";
 import { alive, evaluateEntry, hooks, later, reportError } from "../../builtin/core/core.ts";
+import type { Preloads } from "../../builtin/process/preload.ts";
 
 let exiting = false;
 
@@ -14,7 +15,7 @@ function leave(code: number | undefined): void {
   exit(code ?? 0);
 }
 
-export function runProgram(entry: number): void {
+export function runProgram(entry: number, preloads: Preloads): void {
   let evaluated = false;
   hooks.exit = leave;
   hooks.uncaught = (error): void => {
@@ -36,8 +37,12 @@ export function runProgram(entry: number): void {
   const done = (): void => {
     evaluated = true;
   };
-  evaluateEntry(entry, done, (error) => {
+  const fail = (error: unknown): void => {
     done();
     reportError(error);
-  });
+  };
+  const start = (): void => evaluateEntry(entry, done, fail);
+  if (!preloads.inline && preloads.require.length + preloads.import.length === 0) return start();
+  const { preload } = require("../../builtin/process/preload.ts") as typeof import("../../builtin/process/preload.ts");
+  later(() => preload(preloads).then(start, fail));
 }

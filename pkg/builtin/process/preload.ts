@@ -1,0 +1,32 @@
+// What Node's flags ask for before a program starts.
+
+import { invoke } from "../core/core.ts";
+import { process } from "./node-process.ts";
+
+export interface Preloads {
+  require: string[];
+  import: string[];
+  /** Whether the program is code on the command line. */
+  inline: boolean;
+}
+
+interface Modules {
+  builtinModules: string[];
+  createRequire(path: string): (specifier: string) => unknown;
+}
+
+/** Code on the command line finds Node's modules as globals. */
+function exposeBuiltins(names: string[]): void {
+  for (const name of names) {
+    if (!/^[a-z]\w+$/.test(name) || name === "module" || name in globalThis) continue;
+    const set = (value: unknown) => Object.defineProperty(globalThis, name, { value, writable: true });
+    Object.defineProperty(globalThis, name, { configurable: true, get: () => process.getBuiltinModule(name), set });
+  }
+}
+
+export async function preload(preloads: Preloads): Promise<void> {
+  const modules = require("node:module") as Modules;
+  if (preloads.inline) exposeBuiltins(modules.builtinModules);
+  for (const specifier of preloads.require) modules.createRequire(`${process.cwd()}/`)(specifier);
+  for (const specifier of preloads.import) await invoke("core/modules", "importDynamically", "", specifier, "");
+}
