@@ -23,18 +23,16 @@ export interface Options {
 }
 
 export function toPath(path: unknown, name = "path"): string {
-  let text = path;
-  if (typeof text !== "string") {
-    if (path instanceof Uint8Array) text = asBuffer(path).toString();
-    else if (isURL(path)) text = (require("node:url") as { fileURLToPath(url: object): string }).fileURLToPath(path);
-    else throw invalidArgType(name, ["string", "Buffer", "URL"], path);
-  }
-  if (!(text as string).includes("\0")) return text as string;
+  const text = typeof path === "string" ? path : spell(path, name);
+  if (!text.includes("\0")) return text;
   throw invalidArgValue(name, path, "must be a string, Uint8Array, or URL without null bytes");
 }
 
-function isURL(value: unknown): value is object {
-  return typeof value === "object" && value !== null && "href" in value && "protocol" in value;
+function spell(path: unknown, name: string): string {
+  if (path instanceof Uint8Array) return asBuffer(path).toString();
+  const { fileURLToPath, isURL } = require("../nodeurl/file-url.ts") as typeof import("../nodeurl/file-url.ts");
+  if (isURL(path)) return fileURLToPath(path);
+  throw invalidArgType(name, ["string", "Buffer", "URL"], path);
 }
 
 export function toFd(fd: unknown): number {

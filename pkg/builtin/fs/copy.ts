@@ -2,7 +2,7 @@
 
 import * as ops from "ops:fs";
 import { nodeError, validateFunction, validateObject } from "../errors/errors.ts";
-import path from "node:path";
+import * as path from "../path/posix.ts";
 import { type PathLike, toPath } from "./arguments.ts";
 import { constants } from "./constants.ts";
 import { listFolder, type Stats, statPath } from "./stats.ts";

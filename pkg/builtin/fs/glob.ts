@@ -1,6 +1,6 @@
 import * as ops from "ops:fs";
 import { notSupported, validateString } from "../errors/errors.ts";
-import path from "node:path";
+import * as path from "../path/posix.ts";
 import { type PathLike, toPath } from "./arguments.ts";
 import { type Dirent, direntOf, type Stats, statPath } from "./stats.ts";
 

@@ -49,7 +49,7 @@ const fs: Record<string, AnyFunction> = {
     return { path, remove, [Symbol.dispose]: remove };
   },
   async openAsBlob(path: PathLike, options?: object) {
-    const { Blob } = require("node:buffer") as { Blob: new (parts: unknown[], options?: object) => object };
+    const { Blob } = require("../blob/blob.ts") as typeof import("../blob/blob.ts");
     return new Blob([await contents.readFileTask(path)], options);
   },
   cpSync: deferred(() => loadCopy().copySync),

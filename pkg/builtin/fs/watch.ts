@@ -2,7 +2,8 @@ import * as ops from "ops:fs";
 import { nextTick, ref, unref, whenDone } from "../core/core.ts";
 import { type AnyFunction, validateFunction } from "../errors/errors.ts";
 import { EventEmitter } from "../events/emitter.ts";
-import path from "node:path";
+import { on } from "../events/node-events.ts";
+import * as path from "../path/posix.ts";
 import { clearInterval, setInterval, type Timeout } from "../timers/timers.ts";
 import { encodeName, type Options, type PathLike, toOptions, toPath } from "./arguments.ts";
 import { type StatOptions, Stats, statPath } from "./stats.ts";
@@ -63,10 +64,9 @@ export function watch(target: PathLike, options?: WatchOptions | string, listene
 
 /** The `watch` of node:fs/promises. */
 export async function* changes(target: PathLike, options?: WatchOptions | string) {
-  const { on } = require("node:events") as { on: (...args: unknown[]) => AsyncIterable<unknown[]> };
   const watcher = watch(target, options);
   try {
-    for await (const [eventType, filename] of on(watcher, "change", { signal: toOptions(options).signal })) {
+    for await (const [eventType, filename] of on<unknown[]>(watcher, "change", { signal: toOptions(options).signal })) {
       yield { eventType, filename };
     }
   } finally {

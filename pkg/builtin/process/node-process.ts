@@ -97,12 +97,12 @@ const members = {
   },
   getBuiltinModule(id: string): unknown {
     validateString(id, "id");
-    const { isBuiltin } = require("node:module") as { isBuiltin(id: string): boolean };
+    const { isBuiltin } = require("../module/require-rare.ts") as typeof import("../module/require-rare.ts");
     return isBuiltin(id) ? publicValue(load("", id).name) : undefined;
   },
   loadEnvFile(path: PathLike = ".env"): void {
     const { readFileSync } = require("../fs/contents.ts") as typeof import("../fs/contents.ts");
-    const { parseEnv } = require("node:util") as { parseEnv(text: string): Record<string, string> };
+    const { parseEnv } = require("../nodeutil/system.ts") as typeof import("../nodeutil/system.ts");
     for (const [name, value] of Object.entries(parseEnv(readFileSync(path, "utf8") as string))) env[name] ??= value;
   },
   openStdin: () => process.stdin.resume(),

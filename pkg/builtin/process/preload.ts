@@ -1,6 +1,7 @@
 // What Node's flags ask for before a program starts.
 
 import { invoke } from "../core/core.ts";
+import modules from "../module/node-module.ts";
 import { process } from "./node-process.ts";
 
 export interface Preloads {
@@ -10,13 +11,8 @@ export interface Preloads {
   inline: boolean;
 }
 
-interface Modules {
-  builtinModules: string[];
-  createRequire(path: string): (specifier: string) => unknown;
-}
-
 /** Code on the command line finds Node's modules as globals. */
-function exposeBuiltins(names: string[]): void {
+function exposeBuiltins(names: readonly string[]): void {
   for (const name of names) {
     if (!/^[a-z]\w+$/.test(name) || name === "module" || name in globalThis) continue;
     const set = (value: unknown) => Object.defineProperty(globalThis, name, { value, writable: true });
@@ -25,7 +21,6 @@ function exposeBuiltins(names: string[]): void {
 }
 
 export async function preload(preloads: Preloads): Promise<void> {
-  const modules = require("node:module") as Modules;
   if (preloads.inline) exposeBuiltins(modules.builtinModules);
   for (const specifier of preloads.require) modules.createRequire(`${process.cwd()}/`)(specifier);
   for (const specifier of preloads.import) await invoke("core/modules", "importDynamically", "", specifier, "");
