@@ -53,6 +53,8 @@ type Guest struct {
 	lastTask    int
 	// busySince is when the running call began, in Unix nanoseconds; 0 while the guest waits.
 	busySince atomic.Int64
+	// inOp is one more than the number of the running sync op.
+	inOp atomic.Int32
 	// changesFiles says that the guest has used an op that can change files, and
 	// sawOutside that it has dealt with the outside since the loader last looked.
 	changesFiles, sawOutside bool
@@ -90,6 +92,9 @@ func (g *Guest) Session() *loader.Session { return g.linker.session }
 
 // RemapStack maps stack lines to the source. Any goroutine may call it.
 func (g *Guest) RemapStack(frames string) string { return g.linker.RemapStack(frames) }
+
+// Module finds a loaded module by its name in stacks, or returns nil. Any goroutine may call it.
+func (g *Guest) Module(name string) *loader.Module { return g.linker.named(name) }
 
 // Explain prints an error of Load or of a call as the guest would have seen it.
 func (g *Guest) Explain(err error) string {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"sync"
 
 	"avril/pkg/builtin/bundle"
@@ -210,6 +211,9 @@ func (l *linker) Describe(id int) core.Loaded {
 	r := l.records[id]
 	formats := [...]string{loader.ESM: "module", loader.CommonJS: "commonjs", loader.JSON: "json", loader.Text: "text", loader.Bytes: "bytes", loader.Builtin: "builtin"}
 	loaded := core.Loaded{ID: r.id, Format: formats[r.format], Name: r.module.Name, URL: r.module.URL, Path: r.module.Path, Main: r == l.entry}
+	if loaded.Path != "" {
+		loaded.Dir = filepath.Dir(loaded.Path)
+	}
 	if r.format == loader.Builtin {
 		loaded.Name = bundle.Contents().Modules[r.module.URL]
 	}

@@ -34,6 +34,16 @@ func findOp(id int) *op.Op {
 	return table[id].Load()
 }
 
+// RunningOp names the sync op that the guest is inside, if any. Any goroutine may ask.
+func (g *Guest) RunningOp() string {
+	id := g.inOp.Load()
+	if id == 0 {
+		return ""
+	}
+	name := bundle.Contents().Ops[id-1]
+	return name.Group + "." + name.Name
+}
+
 type completion struct {
 	id     int
 	result reflect.Value
@@ -51,6 +61,7 @@ func (g *Guest) Op(id int, args []byte) (reflect.Value, error) {
 		g.changesFiles = g.changesFiles || o.Authority.ChangesFiles()
 	}
 	if !o.Async {
+		defer g.inOp.Store(g.inOp.Swap(int32(id) + 1))
 		return o.Call(g.Host, args)
 	}
 	if g.tasks == nil {

@@ -3,11 +3,15 @@ package harness
 import (
 	"context"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"avril/pkg/harness/engine"
+	"avril/pkg/harness/spin"
 	"avril/pkg/report"
+	"avril/pkg/secret"
 )
 
 const (
@@ -56,9 +60,24 @@ func (f *File) Watch(now time.Time) {
 		}
 	}
 	if failure != nil {
-		f.ledger.Amend(f.diagnose(*failure))
+		f.diagnose(failure.Detail)
 		f.guest.Halt()
 	}
+}
+
+// diagnose adds to the verdict what can be learnt of a spin. Each finding is sent at
+// once, so that it survives if the next probe hangs or crashes V8.
+func (f *File) diagnose(verdict string) {
+	probe := spin.Probe{Guest: f.guest, Whereabouts: f.ledger.Whereabouts, NoLocals: f.runtime.Options.Test.NoLocals, Secrets: f.secrets()}
+	probe.Examine(func(findings string) {
+		failure := engine.NewFailure(verdict + "\n" + findings)
+		failure.Timeout = true
+		f.ledger.Amend(failure)
+	})
+}
+
+func (f *File) secrets() *secret.Masker {
+	return secret.NewMasker(slices.Concat(os.Environ(), f.guest.Host.Env.Pairs()), f.runtime.Options.Env)
 }
 
 func (f *File) sealed(failure *report.Failure) *report.Failure {
@@ -96,6 +115,10 @@ func (f *File) expire() (wake time.Time, over bool) {
 }
 
 func (f *File) giveUp(clock engine.Clock, pending []string) {
+	secrets := f.secrets()
+	for i, line := range pending {
+		pending[i] = secrets.Scrub(line)
+	}
 	if clock.Deadline.IsZero() {
 		f.ledger.Stop(NoProgress(f.waitBudget(), "\n"+describeWait(pending)))
 		return

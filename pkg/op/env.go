@@ -59,3 +59,13 @@ func (e *Env) All() map[string]string {
 func (e *Env) Inherited(name, value string) bool {
 	return slices.ContainsFunc(e.sources, func(pairs []string) bool { return slices.Contains(pairs, name+"="+value) })
 }
+
+// Pairs is the variables as NAME=value, in no order.
+func (e *Env) Pairs() []string {
+	defer e.mu.Unlock()
+	var pairs []string
+	for name, value := range e.lock() {
+		pairs = append(pairs, name+"="+value)
+	}
+	return pairs
+}

@@ -40,7 +40,11 @@ avril_reply avril_code_cache(avril_isolate* host, int id);
 
 avril_reply avril_boot(avril_isolate* host, int id);
 avril_reply avril_call(avril_isolate* host, const char* name, size_t name_size, const char* args, size_t size);
+
 void avril_request_sample(avril_isolate* host);
+void avril_request_pause(avril_isolate* host);
+// Connects V8's inspector if need be, and replies with the JSON of its answer.
+avril_reply avril_inspect(avril_isolate* host, const char* message, size_t size);
 
 #ifdef __cplusplus
 }

@@ -34,6 +34,8 @@ struct Rejection {
   v8::Global<v8::Value> context;
 };
 
+struct Inspector;
+
 struct avril_isolate {
   v8::Isolate* isolate;
   uintptr_t handle;
@@ -45,6 +47,9 @@ struct avril_isolate {
   std::vector<Rejection> rejections;
   std::string reply;
   int utf8_read = 0;
+  Inspector* inspector = nullptr;
+  // Counts the markers that samples have put in the microtask queue and that have run.
+  int markers_run = 0;
 };
 
 namespace avril {
@@ -98,6 +103,9 @@ avril_reply Reply(Host* host, v8::Local<v8::Value> value, int status = AVRIL_OK)
 v8::MaybeLocal<v8::Value> CallCore(Host* host, std::string_view name, std::vector<v8::Local<v8::Value>> args);
 v8::Local<v8::Value> GetContinuation(v8::Isolate* isolate);
 v8::Platform* Platform();
+
+// inspector.cc
+void Disconnect(Host* host);
 
 // modules.cc
 void InstallModuleHooks(v8::Isolate* isolate);

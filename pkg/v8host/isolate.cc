@@ -206,6 +206,7 @@ size_t avril_memory(avril_isolate* host) {
 void avril_detach(avril_isolate* host) {
   Locker locker(host->isolate);
   Isolate::Scope isolate_scope(host->isolate);
+  Disconnect(host);
   host->units.clear();
   host->rejections.clear();
   host->core_functions.clear();

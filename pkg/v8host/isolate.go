@@ -27,7 +27,7 @@ type Delegate interface {
 }
 
 // Isolate is one V8 isolate with one context. It is for one goroutine at a
-// time, except for Terminate and Sample.
+// time, except for Terminate, Sample and RequestPause.
 type Isolate struct {
 	v8       *v8goIsolate
 	host     *C.avril_isolate
@@ -40,13 +40,14 @@ type Isolate struct {
 	// life keeps other goroutines out of a disposed isolate.
 	life    sync.Mutex
 	frames  []Frame
-	samples chan []Frame
+	samples chan Sample
+	onPause atomic.Pointer[func(Pause)]
 }
 
 // New makes an isolate. Boot comes next.
 func New(delegate Delegate) *Isolate {
 	started.Do(start)
-	i := &Isolate{v8: newV8goIsolate(), delegate: delegate, samples: make(chan []Frame, 1)}
+	i := &Isolate{v8: newV8goIsolate(), delegate: delegate, samples: make(chan Sample, 1)}
 	i.handle = cgo.NewHandle(i)
 	// v8go does not export the v8::Isolate*, which is its struct's first field in both pinned versions.
 	i.host = C.avril_attach(*(*unsafe.Pointer)(unsafe.Pointer(i.v8)), C.uintptr_t(i.handle))
@@ -129,10 +130,14 @@ func avrilOutOfMemory(handle C.uintptr_t) { isolateOf(handle).delegate.OutOfMemo
 // drop a request, so repeat it until the running call has returned.
 func (i *Isolate) Terminate() {
 	i.stopped.Store(true)
+	i.ifAlive(i.v8.TerminateExecution)
+}
+
+func (i *Isolate) ifAlive(do func()) {
 	i.life.Lock()
 	defer i.life.Unlock()
 	if i.host != nil {
-		i.v8.TerminateExecution()
+		do()
 	}
 }
 

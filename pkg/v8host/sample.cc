@@ -8,7 +8,19 @@ using namespace avril;
 
 namespace {
 
-constexpr int kMaxFrames = 64;
+constexpr int kMaxFrames = 200;
+
+// Reads context.owner.id, as pkg/builtin/core/context.ts and the test engine lay it out.
+int Owner(Host* host) {
+  Isolate* isolate = host->isolate;
+  Isolate::DisallowJavascriptExecutionScope no_getters(isolate, Isolate::DisallowJavascriptExecutionScope::THROW_ON_FAILURE);
+  TryCatch caught(isolate);
+  Local<Value> value = GetContinuation(isolate);
+  for (const char* key : {"owner", "id"}) {
+    if (!value->IsObject() || !value.As<Object>()->Get(host->context.Get(isolate), Intern(isolate, key)).ToLocal(&value)) return 0;
+  }
+  return value->IsInt32() ? value.As<Int32>()->Value() : 0;
+}
 
 void Sample(Isolate* isolate, void* data) {
   Host* host = static_cast<Host*>(data);
@@ -20,7 +32,9 @@ void Sample(Isolate* isolate, void* data) {
     avrilFrame(host->handle, text(frame->GetFunctionName()).data(), text(frame->GetScriptName()).data(),
                frame->GetLineNumber(), frame->GetColumn(), frame->IsWasm());
   }
-  avrilSampled(host->handle);
+  Context::Scope context_scope(host->context.Get(isolate));
+  isolate->EnqueueMicrotask([](void* count) { ++*static_cast<int*>(count); }, &host->markers_run);
+  avrilSampled(host->handle, Owner(host), host->markers_run);
 }
 
 }  // namespace

@@ -25,19 +25,25 @@ func (f Frame) String() string {
 	return fmt.Sprintf("    at %s (%s)", f.Function, place)
 }
 
-// Sample interrupts the running guest and returns its stack, innermost frame first.
-// It returns false if V8 does not answer in time, as in one long native operation.
-func (i *Isolate) Sample(patience time.Duration) ([]Frame, bool) {
-	i.life.Lock()
-	if i.host != nil {
-		C.avril_request_sample(i.host)
-	}
-	i.life.Unlock()
+// Sample is what a running guest was doing at one moment.
+type Sample struct {
+	// Frames has the innermost first.
+	Frames []Frame
+	// Owner is the id of the test engine's node that started the running code, or 0.
+	Owner int
+	// MicrotasksRan says that the microtask queue has moved since the first sample.
+	MicrotasksRan bool
+}
+
+// Sample interrupts the running guest. It returns false if V8
+// does not answer in time, as in one long native operation.
+func (i *Isolate) Sample(patience time.Duration) (Sample, bool) {
+	i.ifAlive(func() { C.avril_request_sample(i.host) })
 	select {
-	case frames := <-i.samples:
-		return frames, true
+	case sample := <-i.samples:
+		return sample, true
 	case <-time.After(patience):
-		return nil, false
+		return Sample{}, false
 	}
 }
 
@@ -48,10 +54,10 @@ func avrilFrame(handle C.uintptr_t, function, script *C.char, line, column, wasm
 }
 
 //export avrilSampled
-func avrilSampled(handle C.uintptr_t) {
+func avrilSampled(handle C.uintptr_t, owner, markersRun C.int) {
 	i := isolateOf(handle)
 	select {
-	case i.samples <- i.frames:
+	case i.samples <- Sample{i.frames, int(owner), markersRun > 0}:
 	default: // nobody is waiting any more
 	}
 	i.frames = nil

@@ -39,9 +39,9 @@ function calledFrom(error: Error, site: { stack?: string }): Error {
 }
 
 export function fillImportMeta(meta: Record<string, unknown>, id: number): void {
-  const { name, url, path, main } = describe(id);
+  const { name, url, path, dir, main } = describe(id);
   if (path) {
-    meta.dirname = path.slice(0, path.lastIndexOf("/")) || "/";
+    meta.dirname = dir;
     meta.filename = path;
   }
   meta.main = main;

@@ -21,8 +21,10 @@ type Loaded struct {
 	Format string
 	// Name is the script's name in stacks, which is how an importer is identified.
 	// For a builtin it is the name to give requireBuiltin.
-	Name      string
-	URL, Path string
+	Name string
+	URL  string
+	// Path and its Dir are empty unless the module is a local file.
+	Path, Dir string
 	Main      bool
 }
 

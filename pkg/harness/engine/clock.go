@@ -127,17 +127,18 @@ func (l *Ledger) running() *node {
 }
 
 // Whereabouts names the running node, and the owner of the code in question if that is another.
-func (l *Ledger) Whereabouts(owner uint32) string {
+// plain says that there is nothing to tell but the name of the running test.
+func (l *Ledger) Whereabouts(owner uint32) (text string, plain bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	text, running := "", l.running()
+	running := l.running()
 	if running != nil {
 		text = " during " + running.label()
 	}
 	if maker := l.node(owner); maker != nil && maker != running {
-		text += ", left by " + maker.label()
+		return text + ", left by " + maker.label(), false
 	}
-	return text
+	return text, running == nil || running.role != report.Step && running.role != hook
 }
 
 // StopOverdue seals the ledger because the node whose time Clock.Deadline was has not yielded by

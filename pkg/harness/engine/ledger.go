@@ -244,7 +244,8 @@ func (l *Ledger) stray(rejection bool, owner uint32, thrown Thrown) {
 	if rejection {
 		lead = "Unhandled rejection"
 	}
-	l.FailFile(l.explain(lead+l.Whereabouts(owner)+":", thrown))
+	where, _ := l.Whereabouts(owner)
+	l.FailFile(l.explain(lead+where+":", thrown))
 }
 
 func (l *Ledger) countFiltered(tests int) {
