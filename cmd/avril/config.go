@@ -7,7 +7,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -144,8 +143,7 @@ func (f *testFlags) config(replay []string) (*runner.Config, error) {
 	if f.Jobs != nil {
 		c.Jobs = *f.Jobs
 	} else if f.Parallel {
-		// The Go runtime has taken the affinity mask and the cgroup's quota into account.
-		c.Jobs = min(runtime.GOMAXPROCS(0), maxJobs)
+		c.Jobs = min(runner.CPUs(), maxJobs)
 	}
 	problems := []error{
 		inRange("jobs", c.Jobs, 1, maxJobs),
