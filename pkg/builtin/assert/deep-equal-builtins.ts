@@ -8,8 +8,8 @@ import { type Comparison, Mode } from "./deep-equal.ts";
 
 type Bag = Record<string | symbol, unknown>;
 
+const { getTime } = Date.prototype;
 const unbox: Partial<Record<Brand, () => unknown>> = {
-  [Brand.Date]: Date.prototype.getTime,
   [Brand.BoxedNumber]: Number.prototype.valueOf,
   [Brand.BoxedString]: String.prototype.valueOf,
   [Brand.BoxedBoolean]: Boolean.prototype.valueOf,
@@ -19,6 +19,8 @@ const unbox: Partial<Record<Brand, () => unknown>> = {
 
 /** Below this many bytes, a loop is quicker than a call into Go. */
 const fewBytes = 256;
+
+const bytesOf = (view: ArrayBufferView) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 
 function kindOf(value: object): Brand {
   const brand: Brand = brandOf(value);
@@ -44,6 +46,8 @@ function equalContents(compare: Comparison, kind: Brand, a: Bag, b: Bag): boolea
     case Brand.ArrayBuffer:
     case Brand.SharedArrayBuffer:
       return equalViews(compare, new DataView(a as never), new DataView(b as never));
+    case Brand.Date:
+      return Object.is(getTime.call(a), getTime.call(b));
     case Brand.RegExp:
       return a.source === b.source && a.flags === b.flags && a.lastIndex === b.lastIndex;
     case Brand.Error:
@@ -61,12 +65,14 @@ function equalContents(compare: Comparison, kind: Brand, a: Bag, b: Bag): boolea
 
 function equalViews(compare: Comparison, a: ArrayBufferView, b: ArrayBufferView): boolean {
   if (!compare.sizes(a.byteLength, b.byteLength)) return false;
-  if (compare.mode === Mode.Loose && (a as Uint8Array)[Symbol.toStringTag].startsWith("Float")) {
+  const type: string = (a as Uint8Array)[Symbol.toStringTag];
+  if (compare.mode === Mode.Loose && type.startsWith("Float")) {
     return (a as Float64Array).every((item, i) => item === (b as Float64Array)[i]);
   }
-  if (a.byteLength === b.byteLength && a.byteLength > fewBytes) return sameBytes(a, b);
-  const bytes = (view: ArrayBufferView) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
-  return compare.subsequence(bytes(a), bytes(b));
+  if (a.byteLength !== b.byteLength) return compare.subsequence(bytesOf(a), bytesOf(b));
+  if (type !== "Uint8Array" || a.byteLength > fewBytes) return sameBytes(a, b);
+  for (let i = a.byteLength - 1; i >= 0; i--) if ((a as Uint8Array)[i] !== (b as Uint8Array)[i]) return false;
+  return true;
 }
 
 function equalErrors(compare: Comparison, a: Bag, b: Bag): boolean {

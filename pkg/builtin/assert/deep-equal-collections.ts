@@ -4,46 +4,47 @@ import { type Comparison, Mode } from "./deep-equal.ts";
 
 type Collection = Map<unknown, unknown>;
 type Entry = [key: unknown, value: unknown];
+type Matcher = (actual: Entry, expected: Entry) => boolean;
 
 /** With more members out of order than this, sorting them into groups beats trying every pair. */
 const fewMembers = 16;
 const sketchDepth = 3;
 
-/** A Set is taken as a Map whose values do not matter. */
+/** A Set is taken as a Map from each member to itself. */
 export function equalCollections(compare: Comparison, a: Collection, b: Collection, isMap: boolean): boolean {
   if (!compare.sizes(a.size, b.size)) return false;
+  const matches: Matcher = (x, y) => compare.values(x[0], y[0]) && (!isMap || compare.values(x[1], y[1]));
 
+  // Members mostly come in the same order, and then none has to be looked up.
+  const left = a.entries();
+  const right = b.entries();
+  for (const expected of right) {
+    const actual = left.next().value as Entry;
+    if (matches(actual, expected)) continue;
+    if (isMap && actual[0] === expected[0] && isExact(compare, actual[0])) return false;
+    return equalUnordered(compare, new Map([actual, ...left]), new Map([expected, ...right]), matches);
+  }
+  return true;
+}
+
+/** Whether a key can match only itself. */
+function isExact(compare: Comparison, key: unknown): boolean {
+  return compare.mode !== Mode.Loose && (typeof key !== "object" || key === null);
+}
+
+function equalUnordered(compare: Comparison, offered: Collection, b: Collection, matches: Matcher): boolean {
   const wanted: Entry[] = [];
-  const contested = new Set<unknown>();
-  for (const key of b.keys()) {
-    const value = isMap ? b.get(key) : undefined;
-    const shared = a.has(key);
-    if (shared && (!isMap || compare.values(a.get(key), value))) continue;
-    if (compare.mode !== Mode.Loose && (typeof key !== "object" || key === null)) return false;
-    wanted.push([key, value]);
-    if (shared) contested.add(key);
+  for (const entry of b) {
+    const [key] = entry;
+    if (offered.has(key) && compare.values(offered.get(key), entry[1])) offered.delete(key);
+    else if (isExact(compare, key)) return false;
+    else wanted.push(entry);
   }
-  if (wanted.length === 0) return true;
-
-  const offered: Entry[] = [];
-  for (const key of a.keys()) {
-    if (!b.has(key) || contested.has(key)) offered.push([key, isMap ? a.get(key) : undefined]);
-  }
-
-  let inOrder = 0;
-  while (inOrder < wanted.length && matches(compare, offered[inOrder], wanted[inOrder])) inOrder++;
-  if (inOrder === wanted.length) return true;
   // Only under a strict comparison are equal values sure to have the same sketch.
-  const grouped = compare.mode >= Mode.Strict && wanted.length - inOrder > fewMembers;
-  return pairUp(compare, offered.slice(inOrder), wanted.slice(inOrder), grouped);
+  return wanted.length === 0 || pairUp([...offered], wanted, matches, compare.mode >= Mode.Strict && wanted.length > fewMembers);
 }
 
-function matches(compare: Comparison, a: Entry, b: Entry): boolean {
-  return compare.values(a[0], b[0]) && compare.values(a[1], b[1]);
-}
-
-/** The first of `offered` is known not to match the first of `wanted`. */
-function pairUp(compare: Comparison, offered: Entry[], wanted: Entry[], grouped: boolean): boolean {
+function pairUp(offered: Entry[], wanted: Entry[], matches: Matcher, grouped: boolean): boolean {
   const groupOf = (entry: Entry) => (grouped ? sketch(entry, sketchDepth + 1) : "");
   const groups = new Map<string, Entry[]>();
   for (const entry of wanted) {
@@ -54,13 +55,19 @@ function pairUp(compare: Comparison, offered: Entry[], wanted: Entry[], grouped:
   }
 
   let spare = offered.length - wanted.length;
+  let reversed = false;
   for (const entry of offered) {
     const group = groups.get(groupOf(entry)) ?? [];
-    // Trying the known mismatch again would double the work at each level of nesting.
-    const fits = (other: Entry) => (entry !== offered[0] || other !== wanted[0]) && matches(compare, entry, other);
-    const at = group.length > 0 && fits(group[0]) ? 0 : group.findLastIndex((other, i) => i > 0 && fits(other));
-    if (at >= 0) group.splice(at, 1);
-    else if (--spare < 0) return false;
+    const fits = (other: Entry) => matches(entry, other);
+    // A partial match depends on which candidate is tried first, so the order is Node's.
+    if (!reversed && group.length > 0 && fits(group[0])) {
+      group.shift();
+      continue;
+    }
+    const at = group.findLastIndex((other, i) => (i > 0 || reversed) && fits(other));
+    reversed = at >= 0 && at === group.length - 1;
+    if (at < 0 && --spare < 0) return false;
+    if (at >= 0) group.copyWithin(at, -1).pop();
   }
   return true;
 }

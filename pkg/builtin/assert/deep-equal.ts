@@ -105,6 +105,7 @@ export class Comparison {
     for (let i = 0; i < b.length; i++) {
       const left = a[i];
       const right = b[i];
+      if (left === right && right) continue;
       // Keys skip the holes, of which there may be billions.
       if (right === undefined && !hasOwn(b, i)) return this.listed(a as never, b as never, keys(a), keys(b));
       if (right === undefined && !hasOwn(a, i)) return false;

@@ -11,7 +11,7 @@ import (
 
 const (
 	// linesAfter and linesBefore are how many unchanged lines are kept around a change.
-	linesAfter, linesBefore = 5, 2
+	linesAfter, linesBefore = 5, 1
 	// maxRun bounds one run of added or removed lines, and maxLines the whole diff.
 	maxRun, maxLines = 100, 1000
 )
@@ -40,6 +40,10 @@ func diffLines(_ *op.Host, actual, expected string, full bool) Diff {
 		if w.lines > maxLines && !full {
 			w.omit(fmt.Sprintf("... %d more changes", len(changes)-i))
 			return Diff{w.out.String(), true}
+		}
+		if change.Start > done && change.Start == change.End {
+			// The line before an insertion has a comma only on the right.
+			left[change.Start-1] = right[change.ReplStart-1]
 		}
 		w.unchanged(left[done:change.Start])
 		w.changed("+ ", left[change.Start:change.End])

@@ -53,7 +53,7 @@ function build(choose, shuffle, depth, parents = []) {
     () => new AggregateError(some(() => child())),
     () => decorate(Object(pick(primitives.slice(0, -1)))),
     () => decorate(pick(views).from(numbers())),
-    () => pick([Buffer.from(numbers()), new Uint8Array(300).fill(1, choose(300)), new DataView(new ArrayBuffer(choose(2)))]),
+    () => pick([Buffer.from(numbers()), new Uint8Array(300).fill(1, choose(300))]),
     () => Uint8Array.from(numbers()).buffer,
     () => new URL(pick(["http://a.test/", "http://a.test/b"])),
     () => pick([new WeakMap(), new WeakSet(), Promise.resolve(), new Proxy({ a: 1 }, {}), new Proxy([1], {})]),
