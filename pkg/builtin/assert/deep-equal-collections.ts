@@ -21,7 +21,7 @@ export function equalCollections(compare: Comparison, a: Collection, b: Collecti
   for (const expected of right) {
     const actual = left.next().value as Entry;
     if (matches(actual, expected)) continue;
-    if (isMap && actual[0] === expected[0] && isExact(compare, actual[0])) return false;
+    if (a.size === 1 || (actual[0] === expected[0] && isExact(compare, actual[0]))) return false;
     return equalUnordered(compare, new Map([actual, ...left]), new Map([expected, ...right]), matches);
   }
   return true;
@@ -29,7 +29,8 @@ export function equalCollections(compare: Comparison, a: Collection, b: Collecti
 
 /** Whether a key can match only itself. */
 function isExact(compare: Comparison, key: unknown): boolean {
-  return compare.mode !== Mode.Loose && (typeof key !== "object" || key === null);
+  if (compare.mode === Mode.Loose) return typeof key === "string" && Number.isNaN(+key);
+  return typeof key !== "object" || key === null;
 }
 
 function equalUnordered(compare: Comparison, offered: Collection, b: Collection, matches: Matcher): boolean {
