@@ -8,7 +8,6 @@ import (
 	"avril/pkg/builtin/console"
 	"avril/pkg/builtin/core"
 	"avril/pkg/builtin/crypto"
-	"avril/pkg/builtin/encoding"
 	"avril/pkg/builtin/fetch"
 	"avril/pkg/builtin/fixture"
 	"avril/pkg/builtin/fs"
@@ -34,7 +33,6 @@ func Groups() map[string]func() []op.Op {
 		"console":   console.Ops,
 		"core":      core.Ops,
 		"crypto":    crypto.Ops,
-		"encoding":  encoding.Ops,
 		"engine":    engine.Ops,
 		"fetch":     fetch.Ops,
 		"fixture":   fixture.Ops,

@@ -91,6 +91,9 @@ class Entry {
 // values.cc
 v8::Local<v8::String> Intern(v8::Isolate* isolate, std::string_view text);
 v8::MaybeLocal<v8::String> Text(v8::Isolate* isolate, std::string_view text);
+size_t Utf8Size(v8::Isolate* isolate, v8::Local<v8::String> text);
+// Writes whole characters only, and returns the bytes; read gets the UTF-16 units.
+size_t CopyUtf8(v8::Isolate* isolate, v8::Local<v8::String> text, char* out, size_t room, int* read);
 size_t CopyAscii(v8::Isolate* isolate, v8::Local<v8::String> text, char* out, size_t room);
 bool Encode(v8::Isolate* isolate, const v8::Local<v8::Value>* values, size_t count, std::string* out);
 bool Decode(v8::Isolate* isolate, std::string_view* in, v8::Local<v8::Value>* out);

@@ -42,14 +42,7 @@ void Utf8Write(const Args& args) {
   auto target = Target(args);
   int& read = HostOf(isolate)->utf8_read;
   int written = read = 0;
-  if (!target.empty()) {
-    auto text = args[0].As<String>();
-    written = read = CopyAscii(isolate, text, target.data(), target.size());
-    if (read < text->Length() && static_cast<size_t>(written) < target.size()) {
-      written = text->WriteUtf8(isolate, target.data(), target.size(), &read,
-                                String::NO_NULL_TERMINATION | String::REPLACE_INVALID_UTF8);
-    }
-  }
+  if (!target.empty()) written = CopyUtf8(isolate, args[0].As<String>(), target.data(), target.size(), &read);
   args.GetReturnValue().Set(written);
 }
 
@@ -81,7 +74,8 @@ void Latin1Slice(const Args& args) {
 const Native kTextNatives[] = {
     {"utf8Length",
      [](const Args& args) {
-       if (args[0]->IsString()) args.GetReturnValue().Set(args[0].As<String>()->Utf8Length(args.GetIsolate()));
+       if (!args[0]->IsString()) return;
+       args.GetReturnValue().Set(static_cast<uint32_t>(Utf8Size(args.GetIsolate(), args[0].As<String>())));
      }},
     {"utf8Write", Utf8Write},
     {"utf8Read", [](const Args& args) { args.GetReturnValue().Set(HostOf(args.GetIsolate())->utf8_read); }},

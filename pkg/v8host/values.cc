@@ -76,11 +76,11 @@ class Writer {
     size_t at = out_->size();
     out_->resize(at + size);
     if (CopyAscii(isolate_, text, out_->data() + at, size) == size) return;
-    size = text->Utf8Length(isolate_);
+    size = Utf8Size(isolate_, text);
     out_->resize(at + size);
     memcpy(out_->data() + at - sizeof size, &size, sizeof size);
-    text->WriteUtf8(isolate_, out_->data() + at, size, nullptr,
-                    String::NO_NULL_TERMINATION | String::REPLACE_INVALID_UTF8);
+    int read;
+    CopyUtf8(isolate_, text, out_->data() + at, size, &read);
   }
 
   bool WriteMembers(Local<Object> object, int depth) {
@@ -138,14 +138,6 @@ bool NewBuffer(Isolate* isolate, std::string_view bytes, Local<ArrayBuffer>* out
 
 Local<String> Intern(Isolate* isolate, std::string_view text) {
   return String::NewFromUtf8(isolate, text.data(), NewStringType::kInternalized, text.size()).ToLocalChecked();
-}
-
-MaybeLocal<String> Text(Isolate* isolate, std::string_view text) {
-  if (text.size() > static_cast<size_t>(String::kMaxLength)) {
-    ThrowRangeError(isolate, "Invalid string length");
-    return {};
-  }
-  return String::NewFromUtf8(isolate, text.data(), NewStringType::kNormal, text.size());
 }
 
 // Returns how much it copied, which is less than the length if the text is not all ASCII. It is

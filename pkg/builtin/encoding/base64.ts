@@ -1,5 +1,5 @@
-import { decodeBase64, encodeBase64 } from "ops:encoding";
 import { latin1Slice, latin1Write } from "natives";
+import { type Codec, findCodec } from "../buffer/codecs.ts";
 import { needArguments } from "../dom/interface.ts";
 
 function invalid(message: string): Error {
@@ -7,20 +7,48 @@ function invalid(message: string): Error {
   return new DOMException(message, "InvalidCharacterError");
 }
 
+const codec = findCodec("base64") as Codec;
+let scratch: Uint8Array | undefined;
+
+/** At least `size` bytes, to be used at once. */
+function room(size: number): Uint8Array {
+  scratch ??= new Uint8Array(16 * 1024);
+  return size <= scratch.length ? scratch : new Uint8Array(size);
+}
+
 export function btoa(...args: [data: string]): string {
   needArguments(args.length, "input");
   const text = `${args[0]}`;
   if (/[\u0100-\uffff]/.test(text)) throw invalid("Invalid character");
-  const bytes = new Uint8Array(text.length);
-  latin1Write(text, bytes, 0, bytes.length);
-  return encodeBase64(bytes);
+  const bytes = room(text.length);
+  return codec.slice(bytes, 0, latin1Write(text, bytes, 0, text.length));
+}
+
+const wellFormed = /^[A-Za-z0-9+/]*={0,2}$/;
+
+/** The Infra standard's forgiving decode. The bytes are to be used at once. */
+function decode(given: string): [bytes: Uint8Array, length: number] | undefined {
+  let text = given;
+  if (!wellFormed.test(text)) {
+    text = text.replace(/[\t\n\f\r ]+/g, "");
+    if (!wellFormed.test(text)) return undefined;
+  }
+  if (text.length % 4 === 1 || (text.length % 4 > 0 && text.endsWith("="))) return undefined;
+  const bytes = room(text.length);
+  return [bytes, codec.write(text, bytes, 0, text.length)];
+}
+
+/** Gives null for text that `atob` refuses. */
+export function decodeBase64(text: string): Uint8Array | null {
+  const decoded = decode(text);
+  return decoded ? decoded[0].slice(0, decoded[1]) : null;
 }
 
 export function atob(...args: [data: string]): string {
   needArguments(args.length, "input");
   const text = `${args[0]}`;
-  const bytes = decodeBase64(text);
-  if (bytes) return latin1Slice(bytes, 0, bytes.length);
+  const decoded = decode(text);
+  if (decoded) return latin1Slice(decoded[0], 0, decoded[1]);
   const foreign = /[^\t\n\f\r A-Za-z0-9+/]/.test(text);
   throw invalid(foreign ? "Invalid character" : "The string to be decoded is not correctly encoded.");
 }

@@ -3,18 +3,18 @@ import { utf8Length, utf8Slice, utf8Write } from "natives";
 /** V8 keeps a typed array of up to this many bytes on its heap, until native code asks for the buffer. */
 const onHeap = 64;
 
+let scratch: Uint8Array<ArrayBuffer> | undefined;
+
+function encodeShort(text: string): Uint8Array<ArrayBuffer> {
+  scratch ??= new Uint8Array(3 * onHeap);
+  const source = scratch;
+  const bytes = new Uint8Array(utf8Write(text, source, 0, source.length));
+  for (let i = 0; i < bytes.length; i++) bytes[i] = source[i];
+  return bytes;
+}
+
 export function encodeUtf8(text: string): Uint8Array<ArrayBuffer> {
-  const length = text.length;
-  if (length <= onHeap) {
-    const ascii = new Uint8Array(length);
-    let seen = 0;
-    for (let i = 0; i < length; i++) {
-      const unit = text.charCodeAt(i);
-      ascii[i] = unit;
-      seen |= unit;
-    }
-    if (seen < 0x80) return ascii;
-  }
+  if (text.length <= onHeap) return encodeShort(text);
   const bytes = new Uint8Array(utf8Length(text));
   utf8Write(text, bytes, 0, bytes.length);
   return bytes;

@@ -1,9 +1,9 @@
 // Responses to data: and blob: URLs.
 
 import { latin1Slice } from "natives";
-import { decodeBase64 } from "ops:encoding";
 import { contentsOf } from "../blob/blob.ts";
 import { resolveObjectURL } from "../blob/object-urls.ts";
+import { decodeBase64 } from "../encoding/base64.ts";
 import { percentDecode } from "../url/form-encoding.ts";
 import { networkError } from "./exchange.ts";
 import { parseMimeType, serializeMimeType } from "./mime.ts";

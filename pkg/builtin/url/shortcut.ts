@@ -1,4 +1,6 @@
-// Everyday URLs, parsed without a call into Go. Whatever is in doubt gives undefined and goes to the full parser.
+// Everyday URLs, parsed mostly without a call into Go. Whatever is in doubt gives undefined and goes to the full parser.
+
+import { parse } from "ops:url";
 
 const octet = "(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
 const host = `(?:(?:(?!xn--)[a-z0-9_-]+\\.){0,20}(?!xn--)[a-z][a-z0-9_-]*|(?:${octet}\\.){3}${octet})`;
@@ -64,14 +66,40 @@ function isDoubtful(text: string, url: string): boolean {
   return doubtful.test(text) || (url[0] === "f" && (driveLetter.test(text) || driveLetter.test(url)));
 }
 
-/** The serialization of `input`. `base` is one already, or empty. */
-export function shortcut(input: string, base: string): string | undefined {
-  let end = originEnd(input);
-  if (end > 0) {
-    if (isFinal(input, end)) return input;
-    return isDoubtful(input, input) ? undefined : input.slice(0, end) + finish(input.slice(end));
+/** A scheme and an authority that ends where the full parser would end it. */
+const anyOrigin = /^[a-z][a-z0-9+.-]*:\/\/[^\0- /\\?#]+(?=[/?#]|$)/i;
+/** A URL with an opaque path and nothing to escape, such as "node:fs". */
+const plainOpaque = /^(?!(?:https?|wss?|ftp|file):)[a-z][a-z0-9+.-]*:(?!\/)[!$-&(-;=?-~]*$/;
+
+/** What the full parser made of recent origins. A program uses few, with many paths. */
+const origins = new Map<string, string>();
+
+function withKnownOrigin(input: string): string | undefined {
+  const given = anyOrigin.exec(input)?.[0];
+  if (given === undefined || given.length > 512) return undefined;
+  let origin = origins.get(given);
+  if (origin === undefined) {
+    if (origins.size === 256) origins.clear();
+    origin = /^file:/i.test(given) ? "" : parse(`${given}/`, "").slice(0, -1);
+    origins.set(given, origin);
   }
-  end = originEnd(base);
+  if (!origin) return undefined;
+  const tail = input.slice(given.length);
+  if (isFinal(tail, 0)) return origin + tail;
+  return /^(?:https?|wss?):/.test(origin) && !doubtful.test(tail) ? origin + finish(tail) : undefined;
+}
+
+/** The serialization of `input`, or "" if it is invalid. `base` is one already, or empty. */
+export function shortcut(input: string, base: string): string | undefined {
+  if (!input.includes(":")) return base ? relative(input, base) : "";
+  const end = originEnd(input);
+  if (end < 0) return plainOpaque.test(input) ? input : (withKnownOrigin(input) ?? relative(input, base));
+  if (isFinal(input, end)) return input;
+  return isDoubtful(input, input) ? undefined : input.slice(0, end) + finish(input.slice(end));
+}
+
+function relative(input: string, base: string): string | undefined {
+  const end = originEnd(base);
   if (end < 0 || /^(?:[^/?#]*:|\/\/|#|$)/.test(input) || isDoubtful(input, base)) return undefined;
   if (input[0] === "/") return base.slice(0, end) + finish(input);
   const baseEnd = pathEnd(base);

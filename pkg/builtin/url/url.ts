@@ -6,11 +6,18 @@ import { pathEnd, shortcut, shortcutUpdate } from "./shortcut.ts";
 
 export { URLSearchParams };
 
+/** Loops tend to resolve against one base. */
+let lastBase = "";
+let lastBaseHref = "";
+
 /** The serialization of `input` against `base`, or "" if either is invalid. */
 export function resolveURL(input: string, base?: string): string {
-  const from = base === undefined ? "" : resolveURL(base);
-  if (base !== undefined && !from) return "";
-  return shortcut(input, from) ?? parse(input, from);
+  if (base === undefined) return shortcut(input, "") ?? parse(input, "");
+  if (base !== lastBase) {
+    lastBaseHref = resolveURL(base);
+    lastBase = base;
+  }
+  return lastBaseHref && (shortcut(input, lastBaseHref) ?? parse(input, lastBaseHref));
 }
 
 function resolveOrThrow(input: string, base?: string): string {
@@ -160,7 +167,11 @@ export class URL {
     return this[serialized].slice(this.#hostEnd + 1, this.#pathStart);
   }
   set port(value: string) {
-    this.#update("port", value);
+    const href = this.#current();
+    const text = `${value}`;
+    const plain = /^\d+$/.test(text) && href.startsWith("http") && this.#hostEnd > this.#hostStart;
+    const changed = plain && shortcut(`${href.slice(0, this.#hostEnd)}:${text}${href.slice(this.#pathStart)}`, "");
+    this.#adopt(changed || update(href, "port", text));
   }
 
   get pathname(): string {

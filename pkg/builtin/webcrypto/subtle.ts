@@ -1,9 +1,10 @@
 // Digests and HMAC. Every other algorithm rejects with NotSupportedError.
 
 import { digest, equalInConstantTime, fillRandom } from "ops:crypto";
-import { decodeBase64, encodeBase64 } from "ops:encoding";
+import { type Codec, findCodec } from "../buffer/codecs.ts";
 import { DOMException } from "../dom/exception.ts";
 import { type BufferSource, bytesOf, defineInterface, internal, refuseGuests } from "../dom/interface.ts";
+import { decodeBase64 } from "../encoding/base64.ts";
 import { invalidArgType, nodeError } from "../errors/errors.ts";
 
 type Algorithm = string | { name: string };
@@ -169,7 +170,7 @@ export class SubtleCrypto {
     const { bytes, hash, extractable, usages } = secretOf(key);
     if (!extractable) throw new DOMException("key is not extractable", "InvalidAccessError");
     if (isRaw(format)) return new Uint8Array(bytes).buffer;
-    const k = encodeBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+    const k = (findCodec("base64url") as Codec).slice(bytes, 0, bytes.length);
     return { key_ops: [...usages], ext: true, alg: jwkAlgorithm(hash), kty: "oct", k };
   }
 
