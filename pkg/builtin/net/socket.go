@@ -54,14 +54,14 @@ func readable(h *op.Host, handle op.Handle) error {
 	})
 }
 
-// receive reads into buffer from offset on. It returns the count, 0 at the end, or -1 if nothing has arrived.
-func receive(h *op.Host, handle op.Handle, buffer []byte, offset int) (n int, err error) {
+// receive reads into buffer. It returns the count, 0 at the end, or -1 if nothing has arrived.
+func receive(h *op.Host, handle op.Handle, buffer []byte) (n int, err error) {
 	s, err := op.Get[*socket](h, handle)
 	if err != nil {
 		return 0, err
 	}
 	err = control(s.raw, func(fd int) (err error) {
-		n, err = unix.Read(fd, buffer[offset:])
+		n, err = unix.Read(fd, buffer)
 		return err
 	})
 	if err == unix.EAGAIN {
