@@ -33,7 +33,7 @@ export class KeyObject {
 
   constructor(type: Side | "secret", material: Buffer | ops.Key) {
     validateOneOf(type, "type", ["secret", "public", "private"]);
-    validateObject(material, "handle");
+    validateObject(material as unknown, "handle");
     this.#type = type;
     if (material instanceof Uint8Array) secrets.set(this, material);
     else halves.set(this, type === "public" ? { ...material, private: undefined } : material);

@@ -19,7 +19,7 @@ interface KeyOptions {
   oaepLabel?: Input;
 }
 
-function schemeOf(hash: string, { padding = constants.RSA_PKCS1_PADDING, saltLength, dsaEncoding = "der" }: KeyOptions): ops.Scheme {
+function schemeOf(hash: string, { padding = constants.RSA_PKCS1_PADDING, saltLength, dsaEncoding = "der" }: KeyOptions): ops.SchemeIn {
   const pss = padding === constants.RSA_PKCS1_PSS_PADDING;
   if (!pss && padding !== constants.RSA_PKCS1_PADDING) throw notSupported(`Signing with the RSA padding ${padding}`);
   if (dsaEncoding !== "der" && dsaEncoding !== "ieee-p1363") throw invalidArgValue("options.dsaEncoding", dsaEncoding);
@@ -60,7 +60,7 @@ class Signing extends LazyTransform {
     callback();
   }
 
-  _conclude(key: ops.Key, options: KeyOptions): [Input, ops.Scheme] {
+  _conclude(key: ops.Key, options: KeyOptions): [Input, ops.SchemeIn] {
     if (key.kind === "ed25519") throw unsupportedOperation();
     const sum = this.#running().finish();
     this.#digest = undefined;
@@ -92,7 +92,7 @@ export function createVerify(algorithm: string, options?: TransformOptions): Ver
 }
 
 /** Ed25519 signs the data itself; the others sign its digest. */
-function messageOf(algorithm: string | null | undefined, data: Input, key: ops.Key, options: KeyOptions): [Input, ops.Scheme] {
+function messageOf(algorithm: string | null | undefined, data: Input, key: ops.Key, options: KeyOptions): [Input, ops.SchemeIn] {
   if (key.kind !== "ed25519") return new Signing(algorithm ?? "sha256").update(data)._conclude(key, options);
   if (algorithm != null) throw unsupportedOperation();
   return [toInput(data, "data"), schemeOf("", options)];

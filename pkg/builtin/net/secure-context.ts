@@ -31,7 +31,7 @@ function versionNumber(name: string | undefined, which: string): number | undefi
 }
 
 export class SecureContext {
-  readonly context: ops.TLSSettings;
+  readonly context: ops.TLSSettingsIn;
 
   constructor(options: ContextOptions = {}) {
     // Ignoring these would make a connection less guarded than was asked for.

@@ -37,7 +37,7 @@ interface ListenOptions {
   signal?: Signal;
 }
 
-function targetOf(options: ListenOptions): ops.Target {
+function targetOf(options: ListenOptions): ops.TargetIn {
   const { port, host, path } = options;
   if (options.fd !== undefined) throw notSupported("Listening on a file descriptor");
   if (typeof port === "number" || typeof port === "string" || ("port" in options && port == null && !path)) {

@@ -42,7 +42,7 @@ export class TLSSocket extends Socket {
   _parent: Duplex | null;
 
   #options: TlsOptions;
-  #settings: ops.TLSSettings;
+  #settings: ops.TLSSettingsIn;
   #negotiated: ops.Negotiated | undefined;
 
   constructor(below?: Duplex | null, options: TlsOptions = {}) {

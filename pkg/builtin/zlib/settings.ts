@@ -19,7 +19,7 @@ export interface Options extends Omit<TransformOptions, "flush"> {
   info?: boolean;
 }
 
-export type Kind = Pick<ops.Settings, "format" | "decode">;
+export type Kind = Pick<ops.SettingsIn, "format" | "decode">;
 
 /** Go's Flush. */
 export const Flush = { none: 0, sync: 1, finish: 2, abandon: 3 };
@@ -40,7 +40,7 @@ function check(options: Options, name: keyof Options, min: number, max?: number)
   if (value !== undefined && !Number.isNaN(value)) validateNumber(value, `options.${name}`, min, max);
 }
 
-export function settingsOf(kind: Kind, options: Options): ops.Settings {
+export function settingsOf(kind: Kind, options: Options): ops.SettingsIn {
   check(options, "chunkSize", constants.Z_MIN_CHUNK);
   check(options, "maxOutputLength", 1, Number.MAX_SAFE_INTEGER);
   check(options, "flush", 0, constants.Z_BLOCK);

@@ -15,7 +15,7 @@ export class ZlibBase extends adoptable(Transform) {
   /** Null once closed. minizlib, under the tar package, patches its `close`. */
   _handle: { close(): void } | null = { close: () => ops.close(this.#handle) };
   #handle: number;
-  #settings: ops.Settings;
+  #settings: ops.SettingsIn;
   #options: Options;
   #ended = false;
   /** The rest of a step, held back until the output has been read. */
