@@ -1,6 +1,6 @@
 // From the arguments of node:child_process to a command for the op.
 
-import type { Command, Stdio } from "ops:child";
+import type { CommandIn as Command, StdioIn as Stdio } from "ops:child";
 import {
   invalidArgType,
   invalidArgValue,

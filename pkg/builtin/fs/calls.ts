@@ -20,7 +20,7 @@ import { type Dirent, listFolder, type StatOptions, statFile, statPath } from ".
 
 type NameOptions = Options | string | null | undefined;
 export type ListOptions = Options & { withFileTypes?: boolean; recursive?: boolean };
-export type RemoveOptions = Partial<ops.Removal>;
+export type RemoveOptions = Partial<ops.RemovalIn>;
 
 function toId(id: unknown, name: string): number {
   validateInteger(id, name, -1, 2 ** 32 - 1);
@@ -56,7 +56,7 @@ export function copyArguments(from: PathLike, to: PathLike, mode?: number): [str
   return [toPath(from, "src"), toPath(to, "dest"), (toBits(mode) & constants.COPYFILE_EXCL) !== 0];
 }
 
-export function removeArguments(path: PathLike, options: RemoveOptions = {}): [string, ops.Removal] {
+export function removeArguments(path: PathLike, options: RemoveOptions = {}): [string, ops.RemovalIn] {
   validateObject(options, "options");
   const { recursive = false, force = false, maxRetries = 0, retryDelay = 100 } = options;
   validateBoolean(recursive, "options.recursive");
@@ -89,7 +89,8 @@ export const pathCalls = {
   mkdir(path: PathLike, options?: Mode | { recursive?: boolean; mode?: Mode } | null): string | undefined {
     const { recursive = false, mode = 0o777 } = typeof options === "object" ? (options ?? {}) : { mode: options };
     validateBoolean(recursive, "options.recursive");
-    return (recursive ? ops.mkdirs : ops.mkdir)(toPath(path), parseMode(mode)) || undefined;
+    if (!recursive) return void ops.mkdir(toPath(path), parseMode(mode));
+    return ops.mkdirs(toPath(path), parseMode(mode)) || undefined;
   },
   mkdtemp: (prefix: PathLike, options?: NameOptions) =>
     encodeName(ops.makeTemp(toPath(prefix, "prefix"), "", false), toOptions(options).encoding),

@@ -12,7 +12,7 @@ export function textOf(bytes: Uint8Array | null, from = 0): string {
   return bytes ? utf8Slice(bytes, Math.max(from, 0), bytes.length) : "";
 }
 
-function toStdio(name: string, fd: number, way: unknown): ops.Stdio {
+function toStdio(name: string, fd: number, way: unknown): ops.StdioIn {
   if (way === "inherit") return { kind: "fd", fd };
   if (way === "piped" || way === "null") return { kind: way === "piped" ? "pipe" : "ignore" };
   throw invalidArgValue(`options.${name}`, way, 'must be "piped", "inherit" or "null"');
