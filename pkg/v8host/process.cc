@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "companion.h"
+#include "recycler.h"
 
 using namespace v8;
 
@@ -58,4 +59,7 @@ void avril_before_init() {
   V8::SetEntropySource([](unsigned char* out, size_t size) { return getentropy(out, size) == 0; });
 }
 
-void avril_after_init(size_t buffer_limit) { default_allocator = new CountingAllocator(default_allocator, buffer_limit); }
+void avril_after_init(size_t buffer_limit) {
+  auto* recycler = new avril::Recycler(default_allocator, std::min<size_t>(64 << 20, buffer_limit / 16));
+  default_allocator = new CountingAllocator(recycler, buffer_limit);
+}
