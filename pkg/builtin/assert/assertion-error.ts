@@ -24,9 +24,20 @@ export class AssertionError extends Error {
   constructor(options: AssertionErrorOptions) {
     super(messages().compose(options));
     const { actual, expected, operator, diff = "simple" } = options;
-    Object.assign(this, { generatedMessage: !options.message, code: "ERR_ASSERTION", actual, expected, operator, diff });
+    Object.assign(this, {
+      generatedMessage: !options.message,
+      code: "ERR_ASSERTION",
+      actual,
+      expected,
+      operator,
+      diff,
+    });
     // The stack's header is fixed when it is first read, and shows the code.
-    Object.defineProperty(this, "name", { value: "AssertionError [ERR_ASSERTION]", writable: true, configurable: true });
+    Object.defineProperty(this, "name", {
+      value: "AssertionError [ERR_ASSERTION]",
+      writable: true,
+      configurable: true,
+    });
     Error.captureStackTrace(this, options.stackStartFn ?? new.target);
     void this.stack;
     this.name = "AssertionError";

@@ -99,7 +99,12 @@ export function fail(message?: string): never {
   return assertions.fail(message);
 }
 
-function caught(fn: Site["fn"], outcome: { error: unknown } | undefined, expected: unknown, includes?: string): unknown {
+function caught(
+  fn: Site["fn"],
+  outcome: { error: unknown } | undefined,
+  expected: unknown,
+  includes?: string,
+): unknown {
   thrown().expectError({ fn }, outcome, [expected, undefined]);
   const error = outcome?.error;
   if (includes !== undefined) assertStringIncludes(error instanceof Error ? error.message : String(error), includes);

@@ -1,10 +1,10 @@
 // Deep comparison of objects that hold more than their properties show.
 
-import { brandOf } from "natives";
 import { sameBytes } from "ops:assert";
+import { brandOf } from "natives";
 import { Brand } from "../core/core.ts";
-import { equalCollections } from "./deep-equal-collections.ts";
 import { type Comparison, Mode } from "./deep-equal.ts";
+import { equalCollections } from "./deep-equal-collections.ts";
 
 type Bag = Record<string | symbol, unknown>;
 

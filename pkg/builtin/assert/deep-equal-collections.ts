@@ -42,7 +42,10 @@ function equalUnordered(compare: Comparison, offered: Collection, b: Collection,
     else wanted.push(entry);
   }
   // Only under a strict comparison are equal values sure to have the same sketch.
-  return wanted.length === 0 || pairUp([...offered], wanted, matches, compare.mode >= Mode.Strict && wanted.length > fewMembers);
+  return (
+    wanted.length === 0 ||
+    pairUp([...offered], wanted, matches, compare.mode >= Mode.Strict && wanted.length > fewMembers)
+  );
 }
 
 function pairUp(offered: Entry[], wanted: Entry[], matches: Matcher, grouped: boolean): boolean {

@@ -2,7 +2,7 @@
 
 import { ownNonIndexKeys } from "natives";
 
-export const enum Mode {
+export enum Mode {
   Loose,
   /** `expected` need only be contained in `actual`. */
   Partial,

@@ -1,7 +1,7 @@
 // The errors that failed assertions throw.
 
-import { brandOf } from "natives";
 import { failingCall } from "ops:assert";
+import { brandOf } from "natives";
 import { Brand } from "../core/core.ts";
 import { invalidArgType, missingArgs, nodeError, validateOneOf } from "../errors/errors.ts";
 import { format, inspect } from "../inspect/inspect.ts";
@@ -32,7 +32,8 @@ export function generated(site: Site, options: AssertionErrorOptions): Assertion
 /** `args` is what followed the values: an error to throw, a function that makes the message, or text to format. */
 export function failure(site: Site, options: AssertionErrorOptions, args: unknown[]): Error {
   const [first] = args;
-  if (typeof first === "string") return raised(site, { ...options, message: args.length > 1 ? format(...args) : first });
+  if (typeof first === "string")
+    return raised(site, { ...options, message: args.length > 1 ? format(...args) : first });
   if (args.length === 0) return raised(site, options);
   if (typeof first !== "function" && !isError(first)) return invalidArgType("message", ["string", "function"], first);
   if (args.length > 1) return ambiguous("message", "Only a string message takes further arguments.");
@@ -53,7 +54,10 @@ export function falsy(site: Site, args: unknown[]): Error {
   const here: { stack?: unknown } = {};
   Error.captureStackTrace(here, site.fn);
   const source = typeof here.stack === "string" && failingCall(here.stack);
-  return generated(site, source ? { ...options, message: `The expression evaluated to a falsy value:\n\n  ${source}\n` } : options);
+  return generated(
+    site,
+    source ? { ...options, message: `The expression evaluated to a falsy value:\n\n  ${source}\n` } : options,
+  );
 }
 
 export function failed(site: Site, message: unknown): Error {
@@ -88,5 +92,7 @@ export function unwantedError(site: Site, value: NonNullable<unknown>): Error {
 /** `expectation` completes "Expected <actual> …". */
 export function unmet(site: Site, actual: unknown, expectation: string, message: string | undefined): Error {
   const text = `Expected ${inspect(actual)} ${expectation}`;
-  return message ? raised(site, { actual, message: `${message}\n\n${text}` }) : generated(site, { actual, message: text });
+  return message
+    ? raised(site, { actual, message: `${message}\n\n${text}` })
+    : generated(site, { actual, message: text });
 }

@@ -47,7 +47,8 @@ export function compose(options: AssertionErrorOptions): string {
   const actual = withoutStack(options.actual);
   const expected = withoutStack(options.expected);
   if (headlines[operator]) return difference(actual, expected, operator, message ? String(message) : "", full);
-  const clip = (text: string) => (full || text.length <= maxCharacters ? text : `${text.slice(0, maxCharacters - 3)}...`);
+  const clip = (text: string) =>
+    full || text.length <= maxCharacters ? text : `${text.slice(0, maxCharacters - 3)}...`;
   switch (operator) {
     case "notDeepStrictEqual":
       return sameness('Expected "actual" not to be strictly deep-equal to:', actual, full);
@@ -88,8 +89,10 @@ function firstDifference(a: string, b: string): number {
 }
 
 function difference(actual: unknown, expected: unknown, operator: string, custom: string, full: boolean): string {
-  const byReference = operator === "strictEqual" && isReference(actual) && typeof actual === typeof expected && expected;
-  const headline = custom || (byReference ? 'Expected "actual" to be reference-equal to "expected":' : headlines[operator]);
+  const byReference =
+    operator === "strictEqual" && isReference(actual) && typeof actual === typeof expected && expected;
+  const headline =
+    custom || (byReference ? 'Expected "actual" to be reference-equal to "expected":' : headlines[operator]);
   let left = show(actual);
   let right = show(expected);
   if (left === right && typeof actual === "string" && typeof expected === "string") {
@@ -102,7 +105,8 @@ function difference(actual: unknown, expected: unknown, operator: string, custom
   if (!(isObject(actual) && isObject(expected)) && !left.includes("\n") && !right.includes("\n")) {
     const quotes = (typeof actual === "string" ? 2 : 0) + (typeof expected === "string" ? 2 : 0);
     const width = left.length + right.length;
-    if (width - quotes <= shortPair && !(actual === 0 && expected === 0)) return `${headline}\n\n${left} !== ${right}\n`;
+    if (width - quotes <= shortPair && !(actual === 0 && expected === 0))
+      return `${headline}\n\n${left} !== ${right}\n`;
     const at = firstDifference(left, right);
     const pointer = width <= lineWidth && at >= 3 && at < left.length ? `${" ".repeat(at + 2)}^\n` : "";
     return `${headline}\n${legend}\n\n+ ${left}\n- ${right}\n${pointer}`;

@@ -18,8 +18,8 @@ for (const name of ["snapshot", "fileSnapshot"]) {
 }
 
 export function register(name: string, fn: AnyFunction): void {
-  errors().validateString(name, "name");
-  errors().validateFunction(fn, "fn");
+  if (typeof name !== "string") throw errors().invalidArgType("name", "string", name);
+  if (typeof fn !== "function") throw errors().invalidArgType("fn", "Function", fn);
   methods[name] = fn;
 }
 

@@ -6,13 +6,13 @@ import type { Node } from "../engine/engine.ts";
 import type { Expectation } from "./expect-failure.ts";
 import type { Plan } from "./plan.ts";
 
-export const enum Kind {
+export enum Kind {
   Root,
   Suite,
   Test,
 }
 
-export const enum Phase {
+export enum Phase {
   Queued,
   Preparing,
   Running,

@@ -13,7 +13,13 @@ export function timeoutOr(own: number | undefined): number {
 }
 
 /** Calls `over` when `fn` is done, and maybe again. A function of two parameters is done when it calls the second. */
-export function invoke(node: engine.Node, context: Context | undefined, fn: AnyFunction, t: object, over: () => void): void {
+export function invoke(
+  node: engine.Node,
+  context: Context | undefined,
+  fn: AnyFunction,
+  t: object,
+  over: () => void,
+): void {
   const call = (body: AnyFunction, returned: () => void) =>
     runInContext(context, engine.call, undefined, [node, body, t, [t], returned]);
   if (fn.length !== 2) {
@@ -55,7 +61,12 @@ export function watchSignal(node: engine.Node, signal: Signal, stop: () => void)
  * Runs a hook on behalf of `entry`, and calls `over` once, with the hook's node if it failed.
  * Returns what gives the hook up.
  */
-export function runHook(hook: Hook, entry: Entry, t: object, over: (failed: engine.Node | undefined) => void): () => void {
+export function runHook(
+  hook: Hook,
+  entry: Entry,
+  t: object,
+  over: (failed: engine.Node | undefined) => void,
+): () => void {
   const node = engine.declare(entry.node, Role.Hook, hook.name);
   node.subject = entry;
   let unsubscribe: (() => void) | undefined;

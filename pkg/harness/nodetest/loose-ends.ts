@@ -59,7 +59,10 @@ export function mentionAbandoned(): void {
   const timers = count(pendingTimers(), (timer) => timer.keepsAlive && !timer.repeats && isTopLevel(timer.context));
   if (timers === 0 && (serving || count(ops, (op) => op.keepsAlive && isTopLevel(op.context)) === 0)) return;
   const work = timers > 0 ? "a timer" : "I/O";
-  engine.diagnostic(undefined, `the top level left ${work} pending: if that registers tests, await it so that they run`);
+  engine.diagnostic(
+    undefined,
+    `the top level left ${work} pending: if that registers tests, await it so that they run`,
+  );
 }
 
 let stalledAt = 0;

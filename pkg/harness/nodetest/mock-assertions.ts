@@ -17,14 +17,25 @@ export function called(fn: unknown, message = "Expected mock function to have be
 export function callCount(fn: unknown, times: number, message?: string): void {
   validateInteger(times, "times", 0);
   const { length } = callsOf(fn);
-  assertions.equal(length, times, message ?? `Expected mock function to have been called ${times} times, not ${length}`);
+  assertions.equal(
+    length,
+    times,
+    message ?? `Expected mock function to have been called ${times} times, not ${length}`,
+  );
 }
 
 export function nthCalledWith(fn: unknown, n: number, ...args: unknown[]): void {
   validateInteger(n, "n", 1);
   const calls = callsOf(fn);
-  assertions.ok(n <= calls.length, `Expected mock function to have been called at least ${n} times, not ${calls.length}`);
-  assertions.deepStrictEqual(calls[n - 1].arguments, args, `Expected call ${n} of mock function to have other arguments:`);
+  assertions.ok(
+    n <= calls.length,
+    `Expected mock function to have been called at least ${n} times, not ${calls.length}`,
+  );
+  assertions.deepStrictEqual(
+    calls[n - 1].arguments,
+    args,
+    `Expected call ${n} of mock function to have other arguments:`,
+  );
 }
 
 export function lastCalledWith(fn: unknown, ...args: unknown[]): void {

@@ -189,7 +189,9 @@ const installers: Record<string, (clock: Clock, swap: Swap) => void> = {
       (value, options) => sleep(clock, atOnce, value, options),
     ),
   "scheduler.wait": (clock, swap) =>
-    swap(promises().scheduler as object, "wait", (ms: number, options: WaitOptions) => sleep(clock, ms, undefined, options)),
+    swap(promises().scheduler as object, "wait", (ms: number, options: WaitOptions) =>
+      sleep(clock, ms, undefined, options),
+    ),
   "AbortSignal.timeout": (clock, swap) => {
     const web = require("../../builtin/abort/abort.ts") as typeof import("../../builtin/abort/abort.ts");
     swap(web.AbortSignal, "timeout", (ms: number) => {

@@ -48,7 +48,10 @@ function script<T>(scripted: Scripted<T>, next: number, index: number | undefine
 }
 
 function withMock<T extends object>(target: T, context: object, traps?: ProxyHandler<T>): T {
-  return new NativeProxy(target, { ...traps, get: (_, key, self) => (key === "mock" ? context : get(target, key, self)) });
+  return new NativeProxy(target, {
+    ...traps,
+    get: (_, key, self) => (key === "mock" ? context : get(target, key, self)),
+  });
 }
 
 let spyOn: (context: MockFunctionContext, original: AnyFunction) => AnyFunction;
@@ -70,7 +73,8 @@ export class MockFunctionContext {
     spyOn = (context, original) =>
       withMock(original, context, {
         apply: (_, self, args) => context.#call(self, args),
-        construct: (target, args, newTarget) => context.#call(undefined, args, target, newTarget as AnyFunction) as object,
+        construct: (target, args, newTarget) =>
+          context.#call(undefined, args, target, newTarget as AnyFunction) as object,
       });
   }
 
@@ -206,14 +210,17 @@ function slotOf({ getter, setter }: Options, forced: Slot | undefined): Slot {
   const wanted = { getter: getter ?? forced === "get", setter: setter ?? forced === "set" };
   validateBoolean(wanted.getter, "options.getter");
   validateBoolean(wanted.setter, "options.setter");
-  if (wanted.getter && wanted.setter) throw invalidArgValue("options.setter", true, "cannot be used with 'options.getter'");
+  if (wanted.getter && wanted.setter)
+    throw invalidArgValue("options.setter", true, "cannot be used with 'options.getter'");
   const slot = wanted.getter ? "get" : wanted.setter ? "set" : "value";
   if (forced && slot !== forced) throw invalidArgValue(`options.${forced}ter`, false, "cannot be false");
   return slot;
 }
 
 function inheritedDescriptor(object: object | null, key: Key): PropertyDescriptor | undefined {
-  return object ? (getOwnPropertyDescriptor(object, key) ?? inheritedDescriptor(getPrototypeOf(object), key)) : undefined;
+  return object
+    ? (getOwnPropertyDescriptor(object, key) ?? inheritedDescriptor(getPrototypeOf(object), key))
+    : undefined;
 }
 
 export class MockTracker {
@@ -258,7 +265,8 @@ export class MockTracker {
     const slot = slotOf(options as Options, forced);
     const descriptor = inheritedDescriptor(object, name);
     const original = descriptor?.[slot];
-    if (!descriptor || typeof original !== "function") throw invalidArgValue("methodName", original, "must be a method");
+    if (!descriptor || typeof original !== "function")
+      throw invalidArgValue("methodName", original, "must be a method");
 
     const restore = () => defineProperty(object, name, descriptor);
     const context = new MockFunctionContext(implementation ?? original, times, restore);
@@ -271,7 +279,10 @@ export class MockTracker {
   property(object: object, name: Key, ...value: unknown[]): object {
     validateObject(object, "object");
     validateKey(name, "propertyName");
-    return withMock(object, this.#track(new MockPropertyContext(object, name, value.length ? value[0] : get(object, name))));
+    return withMock(
+      object,
+      this.#track(new MockPropertyContext(object, name, value.length ? value[0] : get(object, name))),
+    );
   }
 
   module(): never {

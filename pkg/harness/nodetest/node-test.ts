@@ -51,7 +51,8 @@ export default Object.assign(test, {
     return entry.parent && faceOf(entry);
   },
   assert: {
-    register: (name: string, fn: AnyFunction) => (require("./assertions.ts") as typeof import("./assertions.ts")).register(name, fn),
+    register: (name: string, fn: AnyFunction) =>
+      (require("./assertions.ts") as typeof import("./assertions.ts")).register(name, fn),
   },
   run: unsupported("run() of node:test"),
   snapshot: {

@@ -9,7 +9,11 @@ type Options = Record<string, unknown>;
 export type Flag = "skip" | "todo" | "only" | "expectFailure";
 
 export const maxTimeout = 2 ** 31 - 1;
-export const errors = () => require("../../builtin/errors/errors.ts") as typeof import("../../builtin/errors/errors.ts");
+
+/** Without the `asserts` in their types, which TypeScript allows only on a function that is called by name. */
+type Plain<M> = { [K in keyof M]: M[K] extends (...args: infer A) => infer R ? (...args: A) => R : never };
+export const errors = () =>
+  require("../../builtin/errors/errors.ts") as Plain<typeof import("../../builtin/errors/errors.ts")>;
 
 const isObject = (value: unknown): value is Options => typeof value === "object" && value !== null;
 /** Without a prototype, so that a polluted Object.prototype cannot skip a test. */
@@ -32,7 +36,8 @@ function signalOf({ signal }: Options): Signal | undefined {
 function concurrencyOf({ concurrency }: Options, inherited: number): number {
   if (concurrency === undefined || concurrency === null) return inherited;
   if (typeof concurrency === "boolean") return concurrency ? 1 / 0 : 1;
-  if (typeof concurrency !== "number") throw errors().invalidArgType("options.concurrency", ["boolean", "number"], concurrency);
+  if (typeof concurrency !== "number")
+    throw errors().invalidArgType("options.concurrency", ["boolean", "number"], concurrency);
   errors().validateInteger(concurrency, "options.concurrency", 1, 2 ** 32 - 1);
   return concurrency;
 }
@@ -48,7 +53,14 @@ function tagsOf({ tags }: Options, inherited: readonly string[] | undefined): re
 }
 
 /** Each of name, options and function may be left out. */
-export function readEntry(kind: Kind, parent: Entry, flag: Flag | undefined, a: unknown, b: unknown, c: unknown): Entry {
+export function readEntry(
+  kind: Kind,
+  parent: Entry,
+  flag: Flag | undefined,
+  a: unknown,
+  b: unknown,
+  c: unknown,
+): Entry {
   const fn = typeof a === "function" ? a : isObject(a) || typeof b === "function" ? b : c;
   const given = isObject(a) ? a : isObject(b) ? b : undefined;
   const entry = new Entry(kind, parent);
@@ -82,12 +94,20 @@ function applyOptions(entry: Entry, options: Options): void {
   if (todo !== undefined && todo !== false) entry.todo = reasonOf(todo);
   if (plan && entry.kind === Kind.Test) entry.plan = new Plan(entry, plan);
   if (expectFailure !== undefined && expectFailure !== false) {
-    entry.expectation = (require("./expect-failure.ts") as typeof import("./expect-failure.ts")).expectation(expectFailure);
+    entry.expectation = (require("./expect-failure.ts") as typeof import("./expect-failure.ts")).expectation(
+      expectFailure,
+    );
   }
 }
 
 export function readHook(name: HookName, fn: unknown, given: unknown): Hook | undefined {
   const options = own(given);
-  const hook = { name, fn: fn as AnyFunction, timeout: timeoutOf(options), signal: signalOf(options), context: getContext() };
+  const hook = {
+    name,
+    fn: fn as AnyFunction,
+    timeout: timeoutOf(options),
+    signal: signalOf(options),
+    context: getContext(),
+  };
   return typeof fn === "function" ? hook : undefined;
 }

@@ -17,7 +17,8 @@ export class Plan {
     private readonly expected: unknown,
     options?: unknown,
   ) {
-    if (typeof expected !== "number" || expected >>> 0 !== expected) errors().validateInteger(expected, "count", 0, 2 ** 32 - 1);
+    if (typeof expected !== "number" || expected >>> 0 !== expected)
+      errors().validateInteger(expected, "count", 0, 2 ** 32 - 1);
     if (options === undefined) return;
     errors().validateObject(options, "options");
     const { wait = false } = options as { wait?: unknown };

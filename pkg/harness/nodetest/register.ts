@@ -33,7 +33,10 @@ export function addEntry(kind: Kind, host: Entry | undefined, flag: Flag | undef
   return new NativePromise((resolve) => {
     if (parent.phase === Phase.Ended || (!host && running[1])) {
       const node = engine.declare(undefined, kind === Kind.Suite ? Role.Suite : Role.Test, entry.name);
-      engine.fail(node, new NativeError(`the test could not be started because its parent "${parent.name}" had finished`));
+      engine.fail(
+        node,
+        new NativeError(`the test could not be started because its parent "${parent.name}" had finished`),
+      );
       engine.end(node);
       return resolve();
     }

@@ -13,7 +13,8 @@ const graceMicrotasks = 4;
 
 const isBuilt = (entry: Entry) => entry.building === 0;
 const childrenEnded = (entry: Entry) => entry.ended === (entry.children?.length ?? 0);
-export const isDrained = (entry: Entry) => entry.building + entry.preparing === 0 && !entry.incoming && childrenEnded(entry);
+export const isDrained = (entry: Entry) =>
+  entry.building + entry.preparing === 0 && !entry.incoming && childrenEnded(entry);
 
 /** Starts as many children as may run now. */
 export function pump(parent: Entry): void {
@@ -184,7 +185,11 @@ function end(entry: Entry): void {
     engine.fail(node, error);
   }
   const count = node.failedChildren;
-  if (count > 0) engine.failWith(node, `due to ${count} failed ${entry.kind === Kind.Suite ? "test" : "subtest"}${count > 1 ? "s" : ""}`);
+  if (count > 0)
+    engine.failWith(
+      node,
+      `due to ${count} failed ${entry.kind === Kind.Suite ? "test" : "subtest"}${count > 1 ? "s" : ""}`,
+    );
 
   if (engine.settings().noRun) {
     engine.end(node, Status.Listed);

@@ -18,7 +18,8 @@ export function classify(entry: Entry, parent: Entry): void {
 
 function isSelected(entry: Entry, parent: Entry): boolean {
   if (entry.holdsFailure) return true;
-  if (engine.settings().only && !entry.only && !entry.holdsOnly && (parent.runOnly || entry.only === false)) return false;
+  if (engine.settings().only && !entry.only && !entry.holdsOnly && (parent.runOnly || entry.only === false))
+    return false;
   if (entry.matched) return true;
   if (entry.kind === Kind.Test) {
     const { mentionsSubtest } = require("./subtest-names.ts") as typeof import("./subtest-names.ts");

@@ -30,12 +30,15 @@ function build(choose, shuffle, depth, parents = []) {
   // Node's loose comparison accepts anything where an array expects null, so arrays get none.
   const field = (parent) => (choose(12) === 0 ? null : child(parent));
   const fill = (target) => {
-    for (const [name, value, kind] of shuffle(some((_, i) => [names[(choose(3) * 3 + i) % 9], field(target), choose(9)]))) {
+    for (const [name, value, kind] of shuffle(
+      some((_, i) => [names[(choose(3) * 3 + i) % 9], field(target), choose(9)]),
+    )) {
       if (!Object.hasOwn(target, name)) Reflect.defineProperty(target, name, { value, enumerable: kind > 0 });
     }
     return target;
   };
-  const decorate = (target) => (choose(5) === 0 ? Object.assign(target, { [pick(["x", symbols[1]])]: field() }) : target);
+  const decorate = (target) =>
+    choose(5) === 0 ? Object.assign(target, { [pick(["x", symbols[1]])]: field() }) : target;
   const numbers = () => some(() => pick([0, -0, 1, 255, Number.NaN]));
   return pick([
     () => fill({}),
