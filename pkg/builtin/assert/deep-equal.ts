@@ -16,7 +16,7 @@ type Bag = Record<Key, unknown>;
 const { getOwnPropertySymbols, getPrototypeOf, hasOwn, is, keys } = Object;
 const { isArray } = Array;
 const { toStringTag } = Symbol;
-const { propertyIsEnumerable, toString: describeType } = Object.prototype;
+const { propertyIsEnumerable: isEnumerable, toString: describeType } = Object.prototype;
 
 /** Ancestors cost more to track than to compare, so they are tracked only for values that go deeper than this. */
 const untrackedDepth = 100;
@@ -89,7 +89,7 @@ export class Comparison {
     if (!this.sizes(inA.length, inB.length)) return false;
     for (let i = 0; i < inB.length; i++) {
       const key = inB[i];
-      if (key !== inA[i] && !propertyIsEnumerable.call(a, key)) return false;
+      if (key !== inA[i] && !isEnumerable.call(a, key)) return false;
       if (!this.values(a[key], b[key])) return false;
     }
     return true;
@@ -135,7 +135,7 @@ function sameClass(a: object, b: object): boolean {
 
 function symbolsOf(value: object): symbol[] {
   const all = getOwnPropertySymbols(value);
-  return all.length === 0 ? all : all.filter((key) => propertyIsEnumerable.call(value, key));
+  return all.length === 0 ? all : all.filter((key) => isEnumerable.call(value, key));
 }
 
 function withoutHoles(list: unknown[]): unknown[] {

@@ -1,5 +1,5 @@
 import * as ops from "ops:net";
-import { nextTick, ref, unref, whenDone } from "../core/core.ts";
+import { listening, nextTick, ref, unref, whenDone } from "../core/core.ts";
 import {
   invalidArgType,
   invalidArgValue,
@@ -124,6 +124,7 @@ export class Server extends adoptable(EventEmitter) {
     if (this._handle !== listener) return;
     const accepting = ops.accept(listener.handle);
     this.#accepting = accepting;
+    listening(accepting);
     if (!this.#referenced) unref(accepting);
     whenDone(accepting, (error, opened) => {
       if (this._handle !== listener) return opened && ops.close(opened.handle, true);

@@ -44,7 +44,7 @@ export function linger(interrupted: () => boolean, next: () => void): void {
     const ops = pendingOps();
     const serving = count(ops, (op) => op.keepsAlive && op.listens === true) > 0;
     const timers = count(pendingTimers(), ({ keepsAlive, repeats, due, context }) => {
-      return keepsAlive && !repeats && (due > time ? due : time) < deadline(context);
+      return keepsAlive && !repeats && due < deadline(context) && time < deadline(context);
     });
     const io = count(ops, (op) => op.keepsAlive && time < (serving ? since + besideServer : deadline(op.context)));
     return timers + io === 0;

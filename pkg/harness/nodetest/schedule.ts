@@ -41,11 +41,17 @@ export function pumpLater(parent: Entry): void {
 
 function begin(entry: Entry, parent: Entry): void {
   const { node } = entry;
-  if (node.failed || (entry.skip !== false && !entry.fn)) return end(entry);
+  if (node.failed || (entry.skip !== false && !entry.fn)) {
+    end(entry);
+    return;
+  }
   entry.phase = Phase.Preparing;
   engine.start(node, 1 / 0, (cause) => interrupt(entry, cause !== "uncaught"));
   if (entry.signal) entry.unsubscribe = watchSignal(node, entry.signal, () => interrupt(entry, true));
-  if (node.failed) return end(entry);
+  if (node.failed) {
+    end(entry);
+    return;
+  }
   if (parent.failedSetup) {
     engine.passFailure(parent.failedSetup, node);
     parent.setupBlamed ||= entry.todo === false && entry.skip === false && !entry.expectation;
@@ -79,7 +85,10 @@ function eachHooks(test: Entry, name: "beforeEach" | "afterEach"): Hook[] {
 /** Runs hooks in turn until one fails. Those that set up also stop when the entry has failed. */
 export function runHooks(entry: Entry, hooks: Hook[] | undefined, next: () => void, at = 0): void {
   const settingUp = entry.phase === Phase.Preparing;
-  if (!hooks || at >= hooks.length || engine.settings().noRun || (settingUp && entry.node.failed)) return next();
+  if (!hooks || at >= hooks.length || engine.settings().noRun || (settingUp && entry.node.failed)) {
+    next();
+    return;
+  }
   let giveUp: (() => void) | undefined;
   entry.hold(() => giveUp?.());
   giveUp = runHook(hooks[at], entry, faceOf(entry), (failed) => {
@@ -102,7 +111,10 @@ function prepareSuite(suite: Entry): void {
 }
 
 function runBody(test: Entry): void {
-  if (test.node.failed) return close(test);
+  if (test.node.failed) {
+    close(test);
+    return;
+  }
   test.phase = Phase.Running;
   const timeout = timeoutOr(test.timeout);
   if (timeout < 1 / 0) engine.limit(test.node, timeout);
@@ -137,12 +149,18 @@ function close(entry: Entry): void {
 }
 
 function dismissChildren(entry: Entry): void {
-  if (isDrained(entry)) return end(entry);
+  if (isDrained(entry)) {
+    end(entry);
+    return;
+  }
   const dismiss = (): void => {
     cancelChildren(entry);
     entry.hold(() => end(entry), childrenEnded);
   };
-  if (entry.node.failed) return dismiss();
+  if (entry.node.failed) {
+    dismiss();
+    return;
+  }
   // Subtests that need no timer and no I/O still get to finish.
   entry.hold(dismiss, isDrained);
   const { setImmediate } = require("../../builtin/timers/timers.ts") as typeof import("../../builtin/timers/timers.ts");
