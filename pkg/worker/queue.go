@@ -44,6 +44,8 @@ type queue struct {
 	trustedAt time.Time
 	// shared is the isolate of --isolation=none.
 	shared *harness.File
+	// unfinished counts the files whose end is yet to be reported.
+	unfinished atomic.Int32
 	// saving counts the files whose code is yet to be cached.
 	saving sync.WaitGroup
 }
@@ -54,7 +56,7 @@ func (q *queue) serve(next func() (options.Job, error)) error {
 		room <- struct{}{}
 		job, err := next()
 		if err != nil {
-			if q.active() == nil {
+			if q.unfinished.Load() == 0 {
 				q.saving.Wait()
 			}
 			return err
@@ -62,6 +64,7 @@ func (q *queue) serve(next func() (options.Job, error)) error {
 		s := &slot{job: job, turn: make(chan struct{})}
 		q.enqueue(s)
 		q.saving.Add(1)
+		q.unfinished.Add(1)
 		go func() {
 			q.work(s)
 			<-room
@@ -121,6 +124,8 @@ func (q *queue) work(s *slot) {
 	result := f.Run(s.ledger, func() { s.running.Store(f) })
 	changed := f.ChangedFiles()
 	end := func() {
+		// First, since the runner may dismiss the worker as soon as it sees the event.
+		q.unfinished.Add(-1)
 		q.emit(&report.Event{Kind: report.FileEnd, File: result})
 		q.passTurn(changed)
 	}

@@ -36,7 +36,13 @@ export function requireESM({ id, name }: Loaded): unknown {
     const message = `require() cannot load ${name}, whose graph has a top-level await: use import()`;
     throw nodeError(Error, "ERR_REQUIRE_ASYNC_MODULE", message);
   }
-  const evaluation = evaluateModule(id);
+  let evaluation: Promise<void>;
+  try {
+    evaluation = evaluateModule(id);
+  } catch {
+    // It is linked by now, and the module's own errors reject the promise, which leaves one cause.
+    throw nodeError(Error, "ERR_REQUIRE_CYCLE_MODULE", `require() cannot load ${name} in a cycle: use import`);
+  }
   const [state, failure] = promiseDetails(evaluation);
   if (state === 2) {
     // It is thrown here, so it is not an unhandled rejection too.

@@ -60,7 +60,10 @@ function evaluate(module: Module, filename: string): void {
     return;
   }
   if (loaded.format === "module") {
+    // An ES module has no partial exports, so a require in a cycle must not find it in the cache.
+    const cached = Module._cache[filename] === module && delete Module._cache[filename];
     module.exports = rare().requireESM(loaded);
+    if (cached) Module._cache[filename] = module;
   } else if (loaded.format === "json") {
     try {
       module.exports = parseJSON(content(loaded.id));

@@ -139,6 +139,11 @@ function defineLazily(name: string, make: () => unknown): void {
 defineLazily("stdout", () => loadStdio().openOutput(1));
 defineLazily("stderr", () => loadStdio().openOutput(2));
 defineLazily("stdin", () => loadStdio().openInput());
+Object.defineProperty(process, "mainModule", {
+  configurable: true,
+  get: () => (require("../module/require.ts") as typeof import("../module/require.ts")).mainModule(),
+  set: (value) => Object.defineProperty(process, "mainModule", { value, writable: true }),
+});
 Object.defineProperty(process, Symbol.toStringTag, { value: "process", writable: true, configurable: true });
 installLifecycle(process, testing);
 if (channel) (require("../child/channel.ts") as typeof import("../child/channel.ts")).attachToParent(process, channel);
