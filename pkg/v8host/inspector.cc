@@ -37,8 +37,6 @@ struct Inspector : V8InspectorClient, V8Inspector::Channel {
 
   // The last notification is Debugger.paused. The guest resumes when this returns.
   void runMessageLoopOnPause(int) override {
-    Isolate::DisallowJavascriptExecutionScope no_guest(host->isolate,
-                                                       Isolate::DisallowJavascriptExecutionScope::THROW_ON_FAILURE);
     std::string event = Ascii(notification->string());
     avrilPaused(host->handle, event.data(), event.size());
   }
@@ -59,7 +57,10 @@ V8InspectorSession* Session(Host* host) {
 
 void Pause(Isolate* isolate, void* data) {
   HandleScope handle_scope(isolate);
-  Isolate::DisallowJavascriptExecutionScope no_guest(isolate, Isolate::DisallowJavascriptExecutionScope::THROW_ON_FAILURE);
+  // The inspector reads the stack of each error that it shows, which would run the guest's Error.prepareStackTrace.
+  isolate->SetPrepareStackTraceCallback([](Local<Context> context, Local<Value>, Local<Array>) -> MaybeLocal<Value> {
+    return String::Empty(context->GetIsolate());
+  });
   V8InspectorSession* session = Session(static_cast<Host*>(data));
   session->dispatchProtocolMessage(View(R"({"id":1,"method":"Debugger.enable"})"));
   session->breakProgram(View("other"), {});

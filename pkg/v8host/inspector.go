@@ -56,7 +56,7 @@ type RemoteObject struct {
 }
 
 // RequestPause has the running guest stop in the debugger. handle runs on the isolate's thread at that
-// pause and every later one, and may call Inspect; no guest code can run until it returns.
+// pause and every later one, and may call Inspect. The guest is not fit to run tests afterwards.
 func (i *Isolate) RequestPause(handle func(Pause)) {
 	i.onPause.Store(&handle)
 	i.ifAlive(func() { C.avril_request_pause(i.host) })

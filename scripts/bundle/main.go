@@ -37,8 +37,12 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	code := make([]string, len(files))
+	code := make([]string, len(files)+1)
 	var group errgroup.Group
+	group.Go(func() (err error) {
+		code[len(files)], err = declarations(public, ops)
+		return err
+	})
 	for i, file := range files {
 		group.Go(func() (err error) {
 			code[i], err = compile(file, files, public, ops)
@@ -48,7 +52,7 @@ func run() error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	return writeIfChanged("run-make-to-create-this", archive(files, code, public, ops))
+	return writeIfChanged("run-make-to-create-this", archive(append(files, "types"), code, public, ops))
 }
 
 // archive writes the format that pkg/builtin/bundle reads.

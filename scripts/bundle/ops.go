@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"reflect"
@@ -49,21 +48,29 @@ func (t *opTable) stub(id int) string {
 }
 
 func (t *opTable) declarations() []byte {
-	var out bytes.Buffer
-	out.WriteString("// Generated from the Go ops by scripts/bundle.\n")
-	for start := 0; start < len(t.list); {
-		group := t.list[start].group
-		fmt.Fprintf(&out, "declare module \"ops:%s\" {\n", group)
-		types := typeNames{}
-		for ; start < len(t.list) && t.list[start].group == group; start++ {
-			fmt.Fprintf(&out, "  export function %s;\n", types.signature(&t.list[start].Op))
-		}
-		for _, name := range slices.Sorted(maps.Keys(types)) {
-			fmt.Fprintf(&out, "  export interface %s %s\n", name, types[name])
-		}
-		out.WriteString("}\n")
+	out := "// Generated from the Go ops by scripts/bundle.\n"
+	for _, group := range slices.Sorted(maps.Keys(builtin.Groups())) {
+		out += t.declareGroup(group, "ops:"+group, true)
 	}
-	return out.Bytes()
+	return []byte(out)
+}
+
+func (t *opTable) declareGroup(group, module string, withFunctions bool) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "declare module %q {\n", module)
+	types := typeNames{}
+	for _, o := range t.list {
+		if o.group != group {
+			continue
+		}
+		if signature := types.signature(&o.Op); withFunctions {
+			fmt.Fprintf(&out, "  export function %s;\n", signature)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(types)) {
+		fmt.Fprintf(&out, "  export interface %s %s\n", name, types[name])
+	}
+	return out.String() + "}\n"
 }
 
 // typeNames collects the named structs that a group mentions.
