@@ -11,7 +11,7 @@ endif
 GO_FLAGS := -trimpath $(if $(filter rogchap,$(V8GO)),-tags rogchap)
 HEADERS := third_party/v8/$(V8GO)/v8.h
 
-.PHONY: all generate install test test-e2e compat clean
+.PHONY: all generate demo install test test-e2e compat lint format bench dist clean
 
 all: generate
 	go build $(GO_FLAGS) -ldflags '-w -X main.version=$(VERSION)' -o bin/avril ./cmd/avril
@@ -26,6 +26,9 @@ $(HEADERS):
 
 third_party/node_modules/.package-lock.json: third_party/package-lock.json
 	npm ci --prefix third_party --ignore-scripts
+
+demo: all
+	cd examples/shop && ../../bin/avril test
 
 install: all
 	install -d "$(DESTDIR)$(PREFIX)/bin"
@@ -42,6 +45,32 @@ test-e2e: all
 compat: all
 	go run -trimpath ./scripts/compat bin/avril
 	go test -trimpath -tags compat -count=1 ./test/differential
+
+LINT_BIN := scripts/lint/node_modules/.bin
+GOLANGCI := bin/golangci-lint-v2.15.0
+C_FILES = $(wildcard pkg/v8host/*.cc pkg/v8host/*.c pkg/v8host/*.h)
+
+$(GOLANGCI):
+	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	mv bin/golangci-lint $@
+
+scripts/lint/node_modules/.package-lock.json: scripts/lint/package-lock.json
+	npm ci --prefix scripts/lint --ignore-scripts
+
+lint: generate $(GOLANGCI) scripts/lint/node_modules/.package-lock.json
+	$(GOLANGCI) run
+	$(LINT_BIN)/biome ci --error-on-warnings
+	$(LINT_BIN)/clang-format --dry-run --Werror $(C_FILES)
+	third_party/node_modules/.bin/tsc --noEmit
+
+format: $(GOLANGCI) scripts/lint/node_modules/.package-lock.json
+	$(GOLANGCI) fmt
+	$(LINT_BIN)/biome check --write --linter-enabled=false
+	$(LINT_BIN)/clang-format -i $(C_FILES)
+
+# BENCH holds the benchmark's own arguments, such as a pattern for its rows.
+bench: all
+	go run -trimpath ./scripts/bench $(BENCH)
 
 clean:
 	rm -rf bin dist third_party/v8 third_party/node_modules pkg/builtin/bundle/generated

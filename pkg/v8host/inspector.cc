@@ -35,6 +35,13 @@ struct Inspector : V8InspectorClient, V8Inspector::Channel {
   void flushProtocolNotifications() override {}
   Local<Context> ensureDefaultContextInGroup(int) override { return host->context.Get(host->isolate); }
 
+  // Left to itself the inspector reads `name`, `message` and `splice`, which may be the guest's getters.
+  std::unique_ptr<StringBuffer> valueSubtype(Local<Value> value) override {
+    bool safe = !value->IsObject() || value->IsFunction() || value->IsArray() || value->IsTypedArray() ||
+                value->IsMap() || value->IsSet() || value->IsProxy();
+    return safe ? nullptr : StringBuffer::create(View(value->IsNativeError() ? "opaque" : "plain"));
+  }
+
   // The last notification is Debugger.paused. The guest resumes when this returns.
   void runMessageLoopOnPause(int) override {
     std::string event = Ascii(notification->string());
@@ -57,10 +64,6 @@ V8InspectorSession* Session(Host* host) {
 
 void Pause(Isolate* isolate, void* data) {
   HandleScope handle_scope(isolate);
-  // The inspector reads the stack of each error that it shows, which would run the guest's Error.prepareStackTrace.
-  isolate->SetPrepareStackTraceCallback([](Local<Context> context, Local<Value>, Local<Array>) -> MaybeLocal<Value> {
-    return String::Empty(context->GetIsolate());
-  });
   V8InspectorSession* session = Session(static_cast<Host*>(data));
   session->dispatchProtocolMessage(View(R"({"id":1,"method":"Debugger.enable"})"));
   session->breakProgram(View("other"), {});

@@ -49,14 +49,14 @@ type CallFrame struct {
 	}
 }
 
-// RemoteObject is a guest's value as the inspector shows it.
+// RemoteObject is a guest's value as the inspector shows it. An ordinary object has the Subtype "plain".
 type RemoteObject struct {
 	Type, Subtype, ClassName, Description, ObjectID string
 	Value                                           any
 }
 
 // RequestPause has the running guest stop in the debugger. handle runs on the isolate's thread at that
-// pause and every later one, and may call Inspect. The guest is not fit to run tests afterwards.
+// pause and every later one, and may call Inspect.
 func (i *Isolate) RequestPause(handle func(Pause)) {
 	i.onPause.Store(&handle)
 	i.ifAlive(func() { C.avril_request_pause(i.host) })

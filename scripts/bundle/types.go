@@ -31,11 +31,9 @@ func declarations(public *published, ops *opTable) (string, error) {
 		return "", err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	// Type errors are for `make lint` to report.
+	// tsc also complains of files that no public type mentions, so only a missing output counts.
 	tsc := exec.Command("third_party/node_modules/.bin/tsc", "--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--noCheck", "--rootDir", ".", "--outDir", dir)
-	if output, err := tsc.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("tsc: %w\n%s", err, output)
-	}
+	complaints, status := tsc.CombinedOutput()
 	var out strings.Builder
 	out.WriteString("// The modules of avril, as printed by `avril types`.\n")
 	groups := map[string]bool{}
@@ -43,7 +41,7 @@ func declarations(public *published, ops *opTable) (string, error) {
 		file := queue[i]
 		text, err := os.ReadFile(filepath.Join(dir, strings.TrimSuffix(file, ".ts")+".d.ts"))
 		if err != nil {
-			return "", err
+			return "", fmt.Errorf("tsc gave no declarations for %s: %w\n%s", file, status, complaints)
 		}
 		body := relativeImport.ReplaceAllStringFunc(string(text), func(match string) string {
 			m := relativeImport.FindStringSubmatch(match)

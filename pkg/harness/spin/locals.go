@@ -139,7 +139,7 @@ func (p *Probe) wordsOf(frame v8host.CallFrame, script string) map[string]bool {
 
 // expand shows an object as those of its fields that are mentioned.
 func (p *Probe) expand(name string, value v8host.RemoteObject, mentioned map[string]bool) []variable {
-	if value.Type != "object" || value.Subtype != "" {
+	if value.Subtype != "plain" {
 		return p.plain(name, value)
 	}
 	var fields []variable
@@ -163,7 +163,7 @@ func (p *Probe) plain(name string, value v8host.RemoteObject) []variable {
 		v.value = "null"
 	case value.Type == "undefined" || value.Type == "function":
 		return nil
-	case value.Type == "object" && !slices.Contains([]string{"array", "typedarray", "map", "set", "regexp", "date"}, value.Subtype):
+	case value.Type == "object" && !slices.Contains([]string{"array", "typedarray", "map", "set"}, value.Subtype):
 		return nil
 	}
 	switch v.shown = shorten(v.value, valueWidth); {
