@@ -4,8 +4,6 @@ import { nodeError, invalidArgType } from "../errors/errors.ts";
 import { type Charset, charsetFor } from "./charsets.ts";
 import { encodeUtf8 } from "./utf8.ts";
 
-export { atob, btoa } from "./base64.ts";
-
 export class TextEncoder {
   get encoding(): string {
     return "utf-8";

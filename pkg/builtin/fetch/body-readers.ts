@@ -22,14 +22,15 @@ function asText(whole: Whole): string {
   return typeof whole !== "string" ? decodeUtf8(whole) : whole.charCodeAt(0) === 0xfeff ? whole.slice(1) : whole;
 }
 
-function asOwnBytes(whole: Whole): Uint8Array<ArrayBuffer> {
-  return typeof whole === "string" ? encodeUtf8(whole) : new Uint8Array(whole);
-}
-
 export function defineBodyReaders<T extends { headers: Headers }>(prototype: T, bodyOf: (owner: T) => Body | null): void {
   function whole(owner: unknown): Whole | Promise<Whole> {
     const content = bodyOf(owner as T)?.take() ?? "";
-    return isWhole(content) ? content : readAll(content);
+    return isWhole(content) ? content : readAll(content, true);
+  }
+  function ownBytes(owner: unknown): Uint8Array | Promise<Uint8Array> {
+    const content = bodyOf(owner as T)?.take() ?? "";
+    if (!isWhole(content)) return readAll(content, false);
+    return typeof content === "string" ? encodeUtf8(content) : new Uint8Array(content);
   }
   const typeOf = (owner: unknown) => (owner as T).headers.get("content-type") ?? "";
 
@@ -47,10 +48,10 @@ export function defineBodyReaders<T extends { headers: Headers }>(prototype: T, 
       return JSON.parse(asText(await whole(this)));
     },
     async bytes() {
-      return asOwnBytes(await whole(this));
+      return await ownBytes(this);
     },
     async arrayBuffer() {
-      return asOwnBytes(await whole(this)).buffer;
+      return (await ownBytes(this)).buffer as ArrayBuffer;
     },
     async blob() {
       const { Blob } = require("../blob/blob.ts") as typeof import("../blob/blob.ts");
@@ -60,7 +61,7 @@ export function defineBodyReaders<T extends { headers: Headers }>(prototype: T, 
     },
     async formData() {
       const { decodeFormData } = require("./form-body.ts") as typeof import("./form-body.ts");
-      return decodeFormData(asOwnBytes(await whole(this)), typeOf(this));
+      return decodeFormData(await ownBytes(this), typeOf(this));
     },
   };
   Object.defineProperties(prototype, Object.getOwnPropertyDescriptors(readers));

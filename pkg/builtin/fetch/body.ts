@@ -33,10 +33,11 @@ function sourceOf(stream: Stream): Source {
   };
 }
 
-export async function readAll(source: Source): Promise<Uint8Array> {
+/** The result is a buffer of its own, unless the caller `mayShare` it with the source. */
+export async function readAll(source: Source, mayShare: boolean): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   for (let chunk = await source.read(); chunk; chunk = await source.read()) chunks.push(chunk);
-  return chunks.length === 1 ? chunks[0] : joinBytes(chunks);
+  return mayShare && chunks.length === 1 ? chunks[0] : joinBytes(chunks);
 }
 
 export function isWhole(content: Whole | Source): content is Whole {

@@ -100,7 +100,7 @@ function fetchLocal(request: RequestState): ResponseState {
 async function checkIntegrity(response: ResponseState, integrity: string): Promise<void> {
   const { matchesIntegrity } = require("./integrity.ts") as typeof import("./integrity.ts");
   const content = response.body?.take() ?? "";
-  const whole = isWhole(content) ? content : await readAll(content);
+  const whole = isWhole(content) ? content : await readAll(content, true);
   if (!matchesIntegrity(whole, integrity)) throw networkError("integrity mismatch");
   response.body &&= new Body(whole);
 }

@@ -2,6 +2,7 @@
 
 import { latin1Slice, utf8Slice } from "natives";
 import { encodeUtf8 } from "../encoding/utf8.ts";
+import { escapesFor, percentEncode } from "./percent.ts";
 
 /** The bytes that text stands for. A `%` without two hex digits stands for itself. */
 export function percentDecode(text: string): Uint8Array<ArrayBuffer> {
@@ -45,12 +46,11 @@ export function parseForm(query: string): string[] {
   return list;
 }
 
-const differences: Record<string, string> = { "%20": "+", "!": "%21", "'": "%27", "(": "%28", ")": "%29", "~": "%7E" };
+let escapes: string[] | undefined;
 
 function encode(field: string): string {
-  if (!/[^\w*.-]/.test(field)) return field;
-  const text = encodeURIComponent(field);
-  return /[ !'()~]/.test(field) ? text.replace(/%20|[!'()~]/g, (found) => differences[found]) : text;
+  escapes ??= Object.assign(escapesFor(/[^\w*.-]/), { 32: "+" });
+  return percentEncode(field, 0, field.length, escapes);
 }
 
 export function serializeForm(list: readonly string[]): string {

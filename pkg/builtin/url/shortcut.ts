@@ -1,6 +1,7 @@
 // Everyday URLs, parsed mostly without a call into Go. Whatever is in doubt gives undefined and goes to the full parser.
 
 import { parse } from "ops:url";
+import { type Escapes, escapesFor, percentEncode } from "./percent.ts";
 
 const octet = "(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
 const host = `(?:(?:(?!xn--)[a-z0-9_-]+\\.){0,20}(?!xn--)[a-z][a-z0-9_-]*|(?:${octet}\\.){3}${octet})`;
@@ -11,8 +12,8 @@ const plainOrigin = new RegExp(origin, "y");
 /** A path, query and fragment with nothing to escape. */
 const plainTail = /\/[!$-;=@-[\]_a-z~]*(?:\?[!$-&(-;=?-~]*)?(?:#[!#-;=?-_a-~]*)?$/y;
 const dotSegment = /\/(?:\.|%2e){1,2}(?:[/?#]|$)/i;
-/** Controls, backslashes, outer spaces, escaped dots and lone surrogates. */
-const doubtful = /[^ -[\]-\ud7ff\ue000-\u{10ffff}]|^ | $|%2[eE]/u;
+/** Controls, backslashes, outer spaces, escaped dots and surrogates. */
+const doubtful = /[^ -[\]-\ud7ff\ue000-\uffff]|^ | $|%2[eE]/;
 const driveLetter = /(?:^|\/)[a-zA-Z][:|](?:[/?#]|$)/;
 
 function originEnd(url: string): number {
@@ -23,10 +24,6 @@ function originEnd(url: string): number {
 function isFinal(url: string, from: number): boolean {
   plainTail.lastIndex = from;
   return plainTail.test(url) && !dotSegment.test(url);
-}
-
-function escapeRun(run: string): string {
-  return encodeURIComponent(run).replaceAll("'", "%27");
 }
 
 function withoutDots(path: string): string {
@@ -51,15 +48,23 @@ export function pathEnd(url: string): number {
   return query < 0 || hash < query ? hash : query;
 }
 
+/** For the path, the query and the fragment. */
+let escapes: Escapes[] | undefined;
+
 /** Normalizes all that follows the origin. */
 function finish(tail: string): string {
-  if (isFinal(tail, 0)) return tail;
   const end = pathEnd(tail);
-  let done = withoutDots(tail.slice(0, end) || "/").replace(/[^!-~]+|["<>^`{}]/g, escapeRun);
-  if (end === tail.length) return done;
+  const path = withoutDots(tail.slice(0, end) || "/");
+  plainTail.lastIndex = 0;
+  if (plainTail.test(tail)) return path + tail.slice(end);
+  escapes ??= [/[^!-~]|["<>^`{}]/, /[^!-~]|["<>']/, /[^!-~]|["<>`]/].map(escapesFor);
   const hash = tail.indexOf("#", end);
-  done += tail.slice(end, hash < 0 ? undefined : hash).replace(/[^!-~]+|["<>']/g, escapeRun);
-  return hash < 0 ? done : done + tail.slice(hash).replace(/[^!-~]+|["<>`]/g, escapeRun);
+  const queryEnd = hash < 0 ? tail.length : hash;
+  return (
+    percentEncode(path, 0, path.length, escapes[0]) +
+    percentEncode(tail, end, queryEnd, escapes[1]) +
+    percentEncode(tail, queryEnd, tail.length, escapes[2])
+  );
 }
 
 function isDoubtful(text: string, url: string): boolean {
