@@ -74,7 +74,11 @@ function writeBase64(text: string, target: Uint8Array, offset: number, limit: nu
   return written;
 }
 
+/** V8 10.9 lacks it. */
+const toBase64 = Uint8Array.prototype.toBase64 as Uint8Array["toBase64"] | undefined;
+
 function sliceBase64(source: Uint8Array, start: number, end: number, digits: string, forURL: boolean): string {
+  if (end - start > smallInput && toBase64 && !forURL) return toBase64.call(part(source, start, end));
   if (end - start > smallInput) return base64Encode(part(source, start, end), forURL);
   const out = room();
   let n = 0;

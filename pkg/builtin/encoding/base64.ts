@@ -1,5 +1,5 @@
 import { latin1Slice, latin1Write } from "natives";
-import { type Codec, findCodec } from "../buffer/codecs.ts";
+import { type Codec, findCodec, smallInput } from "../buffer/codecs.ts";
 import { needArguments } from "../dom/interface.ts";
 
 function invalid(message: string): Error {
@@ -25,9 +25,19 @@ export function btoa(...args: [data: string]): string {
 }
 
 const wellFormed = /^[A-Za-z0-9+/]*={0,2}$/;
+/** V8 10.9 lacks it. */
+const fromBase64 = Uint8Array.fromBase64 as typeof Uint8Array.fromBase64 | undefined;
 
 /** The Infra standard's forgiving decode. The bytes are to be used at once. */
 function decode(given: string): [bytes: Uint8Array, length: number] | undefined {
+  if (given.length > smallInput && fromBase64) {
+    try {
+      const bytes = fromBase64(given);
+      return [bytes, bytes.length];
+    } catch {
+      return undefined;
+    }
+  }
   let text = given;
   if (!wellFormed.test(text)) {
     text = text.replace(/[\t\n\f\r ]+/g, "");

@@ -9,9 +9,12 @@ const port = "(?::(?!(?:80|443)(?!\\d))(?:[1-5]\\d{4}|6[0-4]\\d{3}|[1-9]\\d{0,3}
 const origin = `(?:(?:https?|wss?)://${host}${port}(?=[/?#]|$)|file://(?=/))`;
 const plainOrigin = new RegExp(origin, "y");
 
+const queryAndHash = "(?:\\?[!$-&(-;=?-~]*)?(?:#[!#-;=?-_a-~]*)?$";
 /** A path, query and fragment with nothing to escape. */
-const plainTail = /\/[!$-;=@-[\]_a-z~]*(?:\?[!$-&(-;=?-~]*)?(?:#[!#-;=?-_a-~]*)?$/y;
-const dotSegment = /\/(?:\.|%2e){1,2}(?:[/?#]|$)/i;
+const plainTail = new RegExp(`^/[!$-;=@-[\\]_a-z~]*${queryAndHash}`);
+/** The same without dot segments. The bound keeps the engine's stack small. */
+const finalTail = new RegExp(`^(?:/(?!\\.\\.?(?:[/?#]|$)|\\.?%2[eE])[!$-.0-;=@-[\\]_a-z~]*){1,64}${queryAndHash}`);
+const finalURL = new RegExp(`^${origin}${finalTail.source.slice(1)}`);
 /** Controls, backslashes, outer spaces, escaped dots and surrogates. */
 const doubtful = /[^ -[\]-\ud7ff\ue000-\uffff]|^ | $|%2[eE]/;
 const driveLetter = /(?:^|\/)[a-zA-Z][:|](?:[/?#]|$)/;
@@ -19,11 +22,6 @@ const driveLetter = /(?:^|\/)[a-zA-Z][:|](?:[/?#]|$)/;
 function originEnd(url: string): number {
   plainOrigin.lastIndex = 0;
   return plainOrigin.test(url) ? plainOrigin.lastIndex : -1;
-}
-
-function isFinal(url: string, from: number): boolean {
-  plainTail.lastIndex = from;
-  return plainTail.test(url) && !dotSegment.test(url);
 }
 
 function withoutDots(path: string): string {
@@ -55,7 +53,6 @@ let escapes: Escapes[] | undefined;
 function finish(tail: string): string {
   const end = pathEnd(tail);
   const path = withoutDots(tail.slice(0, end) || "/");
-  plainTail.lastIndex = 0;
   if (plainTail.test(tail)) return path + tail.slice(end);
   escapes ??= [/[^!-~]|["<>^`{}]/, /[^!-~]|["<>']/, /[^!-~]|["<>`]/].map(escapesFor);
   const hash = tail.indexOf("#", end);
@@ -90,21 +87,22 @@ function withKnownOrigin(input: string): string | undefined {
   }
   if (!origin) return undefined;
   const tail = input.slice(given.length);
-  if (isFinal(tail, 0)) return origin + tail;
+  if (finalTail.test(tail)) return origin + tail;
   return /^(?:https?|wss?):/.test(origin) && !doubtful.test(tail) ? origin + finish(tail) : undefined;
 }
 
 /** The serialization of `input`, or "" if it is invalid. `base` is one already, or empty. */
 export function shortcut(input: string, base: string): string | undefined {
+  if (finalURL.test(input)) return input;
   if (!input.includes(":")) return base ? relative(input, base) : "";
   const end = originEnd(input);
   if (end < 0) return plainOpaque.test(input) ? input : (withKnownOrigin(input) ?? relative(input, base));
-  if (isFinal(input, end)) return input;
   return isDoubtful(input, input) ? undefined : input.slice(0, end) + finish(input.slice(end));
 }
 
 function relative(input: string, base: string): string | undefined {
   const end = originEnd(base);
+  if (base[0] === "h" && end > 0 && input[1] !== "/" && finalTail.test(input)) return base.slice(0, end) + input;
   if (end < 0 || /^(?:[^/?#]*:|\/\/|#|$)/.test(input) || isDoubtful(input, base)) return undefined;
   if (input[0] === "/") return base.slice(0, end) + finish(input);
   const baseEnd = pathEnd(base);
