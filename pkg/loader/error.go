@@ -9,7 +9,6 @@ import (
 
 	"avril/pkg/capability"
 	"avril/pkg/loader/resolve"
-	"avril/pkg/relaxedjson"
 
 	"golang.org/x/sys/unix"
 )
@@ -43,8 +42,6 @@ func guestError(err error) error {
 	e := &Error{Name: "Error", Message: err.Error()}
 	if denied, ok := errors.AsType[*capability.Denied](err); ok {
 		e.Name, e.Code, e.Message = "PermissionDenied", "ERR_ACCESS_DENIED", denied.Error()
-	} else if bad, ok := errors.AsType[*relaxedjson.Error](err); ok {
-		e.Path, e.Line, e.Column = bad.File, bad.Line, bad.Column
 	} else if coded, ok := errors.AsType[*resolve.Error](err); ok {
 		e.Code = coded.Code
 		if e.Code == "ERR_INVALID_MODULE_SPECIFIER" || e.Code == "ERR_PACKAGE_IMPORT_NOT_DEFINED" {

@@ -2,9 +2,12 @@ package loader
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
+	"unicode/utf16"
 
 	"avril/pkg/loader/resolve"
 	"avril/pkg/loader/transform"
@@ -41,6 +44,25 @@ func checkKind(t *target, r Request) error {
 	return typeError("ERR_UNKNOWN_FILE_EXTENSION",
 		`Unknown file extension %q for %s (to get its content, import it with { type: "text" } or { type: "bytes" })`,
 		t.extension, t.path)
+}
+
+// checkJSON finds a fault while the importer is still known, and with its line, which V8 would give neither of.
+func (m *Module) checkJSON() error {
+	// Beyond this a second pass over the text costs too much for a better message.
+	const worthChecking = 4 << 20
+	if len(m.Code) > worthChecking || json.Valid(bytesOf(m.Code)) {
+		return nil
+	}
+	fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(bytesOf(m.Code), new(json.RawMessage)))
+	if !ok || strings.Contains(fault.Error(), "max depth") {
+		return nil
+	}
+	before := m.Code[:max(fault.Offset-1, 0)]
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	return &Error{
+		Name: "SyntaxError", Message: "Invalid JSON: " + fault.Error(),
+		Path: m.place(), Line: strings.Count(before, "\n") + 1, Column: len(utf16.Encode([]rune(line))) + 1,
+	}
 }
 
 // settingsFor works out a module's format and compiler options from its name and the configuration around it.

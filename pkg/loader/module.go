@@ -79,6 +79,7 @@ type Module struct {
 	literals  lazy[map[string]bool]
 	sourceMap lazy[*stack.Map]
 	inlineMap lazy[*stack.Map]
+	jsonError lazy[error]
 }
 
 // settings is all that shapes a module besides its text. Options is zero for code that runs as written.

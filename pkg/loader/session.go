@@ -118,6 +118,9 @@ func (s *Session) load(search *resolve.Search, t *target, r Request) (m *Module,
 		return nil, nil, err
 	}
 	m, err = s.loader.load(search, t, r.Type)
+	if err == nil && m.Format == JSON && r.Mode != Require {
+		err = m.jsonError.get(m.checkJSON)
+	}
 	return m, hops, err
 }
 
