@@ -8,6 +8,7 @@
 
 #include <deque>
 #include <initializer_list>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -86,6 +87,17 @@ class Entry {
 
  public:
   v8::TryCatch caught;
+};
+
+// Uninitialised room, on the stack when it is small.
+template <typename T>
+class Scratch {
+  T small_[2048];
+  std::unique_ptr<T[]> large_;
+
+ public:
+  explicit Scratch(size_t count) : large_(count > std::size(small_) ? new T[count] : nullptr), data(large_ ? large_.get() : small_) {}
+  T* const data;
 };
 
 // values.cc

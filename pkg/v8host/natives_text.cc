@@ -1,10 +1,13 @@
-// The natives that move text in and out of buffers without a trip through Go.
+// The natives that move text in and out of buffers, and compare them, without a trip through Go.
 
 #include <algorithm>
+#include <array>
 #include <climits>
+#include <cstring>
 #include <span>
 
 #include "companion.h"
+#include "simdutf.h"
 
 using namespace v8;
 
@@ -59,14 +62,121 @@ void Utf8Slice(const Args& args) {
   if (Text(args.GetIsolate(), Source(args)).ToLocal(&text)) args.GetReturnValue().Set(text);
 }
 
+bool FitsString(const Args& args, size_t length) {
+  if (length > static_cast<size_t>(String::kMaxLength)) ThrowRangeError(args.GetIsolate(), "Invalid string length");
+  return length <= static_cast<size_t>(String::kMaxLength);
+}
+
+void ReturnLatin1(const Args& args, const char* text, size_t length) {
+  args.GetReturnValue().Set(
+      String::NewFromOneByte(args.GetIsolate(), reinterpret_cast<const uint8_t*>(text), NewStringType::kNormal, length)
+          .ToLocalChecked());
+}
+
 void Latin1Slice(const Args& args) {
   auto source = Source(args);
-  if (source.size() > static_cast<size_t>(String::kMaxLength)) {
-    return ThrowRangeError(args.GetIsolate(), "Invalid string length");
+  if (FitsString(args, source.size())) ReturnLatin1(args, source.data(), source.size());
+}
+
+void AsciiSlice(const Args& args) {
+  auto source = Source(args);
+  if (!FitsString(args, source.size())) return;
+#if !AVRIL_OLD_V8
+  if (simdutf::validate_ascii(source.data(), source.size())) return ReturnLatin1(args, source.data(), source.size());
+#endif
+  Scratch<char> out(source.size());
+  std::transform(source.begin(), source.end(), out.data, [](char byte) { return byte & 0x7f; });
+  ReturnLatin1(args, out.data, source.size());
+}
+
+// A buffer's bytes need not be aligned, so UTF-16 goes through a copy.
+void Utf16Slice(const Args& args) {
+  auto source = Source(args);
+  size_t length = source.size() / 2;
+  if (!FitsString(args, length)) return;
+  Scratch<uint16_t> units(length);
+  std::copy_n(source.data(), length * 2, reinterpret_cast<char*>(units.data));
+  args.GetReturnValue().Set(
+      String::NewFromTwoByte(args.GetIsolate(), units.data, NewStringType::kNormal, length).ToLocalChecked());
+}
+
+void Utf16Write(const Args& args) {
+  auto target = Target(args);
+  int length = target.empty() ? 0 : std::min<size_t>(target.size() / 2, args[0].As<String>()->Length());
+  Scratch<uint16_t> units(length);
+  if (length > 0) args[0].As<String>()->Write(args.GetIsolate(), units.data, 0, length, String::NO_NULL_TERMINATION);
+  std::copy_n(reinterpret_cast<char*>(units.data), length * 2, target.data());
+  args.GetReturnValue().Set(length * 2);
+}
+
+void HexSlice(const Args& args) {
+  auto source = Source(args);
+  if (!FitsString(args, source.size() * 2)) return;
+  Scratch<char> out(source.size() * 2);
+  char* next = out.data;
+  for (uint8_t byte : source) {
+    *next++ = "0123456789abcdef"[byte >> 4];
+    *next++ = "0123456789abcdef"[byte & 15];
   }
-  args.GetReturnValue().Set(String::NewFromOneByte(args.GetIsolate(), reinterpret_cast<const uint8_t*>(source.data()),
-                                                   NewStringType::kNormal, source.size())
-                                .ToLocalChecked());
+  ReturnLatin1(args, out.data, source.size() * 2);
+}
+
+constexpr auto kNibbles = [] {
+  std::array<int8_t, 256> table{};
+  table.fill(-1);
+  for (int i = 0; i < 16; i++) table["0123456789abcdef"[i]] = table["0123456789ABCDEF"[i]] = i;
+  return table;
+}();
+
+void HexWrite(const Args& args) {
+  auto target = Target(args);
+  int most = target.empty() ? 0 : std::min<size_t>(target.size(), args[0].As<String>()->Length() / 2), done = 0;
+  Scratch<uint8_t> text(most * 2);
+  if (most > 0) args[0].As<String>()->WriteOneByte(args.GetIsolate(), text.data, 0, most * 2, String::NO_NULL_TERMINATION);
+  for (const uint8_t* in = text.data; done < most && (kNibbles[in[0]] | kNibbles[in[1]]) >= 0; in += 2) {
+    target[done++] = kNibbles[in[0]] << 4 | kNibbles[in[1]];
+  }
+  args.GetReturnValue().Set(done);
+}
+
+void Base64Slice([[maybe_unused]] const Args& args) {
+#if !AVRIL_OLD_V8
+  auto source = Source(args);
+  size_t length = (source.size() + 2) / 3 * 4;
+  if (!FitsString(args, length)) return;
+  Scratch<char> out(length);
+  auto alphabet = static_cast<simdutf::base64_options>(args[3]->IsTrue());
+  ReturnLatin1(args, out.data, simdutf::binary_to_base64(source.data(), source.size(), out.data, alphabet));
+#endif
+}
+
+void Base64Write([[maybe_unused]] const Args& args) {
+#if !AVRIL_OLD_V8
+  auto target = Target(args);
+  if (target.empty()) return;
+  String::ValueView view(args.GetIsolate(), args[0].As<String>());
+  if (!view.is_one_byte()) return;
+  auto* in = reinterpret_cast<const char*>(view.data8());
+  if (simdutf::maximal_binary_length_from_base64(in, view.length()) > target.size()) return;
+  auto alphabet = static_cast<simdutf::base64_options>(args[4]->IsTrue());
+  auto [error, count] = simdutf::base64_to_binary(in, view.length(), target.data(), alphabet, simdutf::loose);
+  if (!error) args.GetReturnValue().Set(static_cast<int>(count));
+#endif
+}
+
+std::string_view Whole(Local<Value> value) {
+  auto bytes = BytesOf(value);
+  return {bytes.data(), bytes.size()};
+}
+
+void CompareBytes(const Args& args) { args.GetReturnValue().Set(std::clamp(Whole(args[0]).compare(Whole(args[1])), -1, 1)); }
+
+void IndexOfBytes(const Args& args) {
+  auto bytes = Whole(args[0]), pattern = Whole(args[1]);
+  size_t at = bytes.find(pattern.substr(0, 1), Clamp(args[2], bytes.size()));
+  // Skipping to the first byte is fastest when that is rare; memmem bounds the rest to linear time.
+  auto* found = at == bytes.npos ? nullptr : memmem(bytes.data() + at, bytes.size() - at, pattern.data(), pattern.size());
+  args.GetReturnValue().Set(found ? static_cast<double>(static_cast<const char*>(found) - bytes.data()) : -1.0);
 }
 
 }  // namespace
@@ -82,6 +192,15 @@ const Native kTextNatives[] = {
     {"utf8Slice", Utf8Slice},
     {"latin1Write", Latin1Write},
     {"latin1Slice", Latin1Slice},
+    {"asciiSlice", AsciiSlice},
+    {"utf16Slice", Utf16Slice},
+    {"utf16Write", Utf16Write},
+    {"hexSlice", HexSlice},
+    {"hexWrite", HexWrite},
+    {"base64Slice", Base64Slice},
+    {"base64Write", Base64Write},
+    {"compareBytes", CompareBytes},
+    {"indexOfBytes", IndexOfBytes},
     {},
 };
 

@@ -1,25 +1,10 @@
 // UTF-8 to and from V8's strings. V8 13.6 links simdutf but goes a character at a time in its
 // own API, so valid text takes simdutf, and V8 is left what needs U+FFFD or does not fit.
 
-#include <memory>
-
 #include "companion.h"
+#include "simdutf.h"
 
 using namespace v8;
-
-#if !AVRIL_OLD_V8
-// The library comes without its header.
-namespace simdutf {
-bool validate_ascii(const char*, size_t);
-bool validate_utf16(const char16_t*, size_t);
-size_t utf8_length_from_latin1(const char*, size_t);
-size_t utf8_length_from_utf16(const char16_t*, size_t);
-size_t convert_latin1_to_utf8(const char*, size_t, char*);
-// These two return 0 for invalid input.
-size_t convert_utf16_to_utf8(const char16_t*, size_t, char*);
-size_t convert_utf8_to_utf16(const char*, size_t, char16_t*);
-}  // namespace simdutf
-#endif
 
 namespace avril {
 namespace {
@@ -39,9 +24,9 @@ MaybeLocal<String> Text(Isolate* isolate, std::string_view text) {
     if (simdutf::validate_ascii(text.data(), text.size())) {
       return String::NewFromOneByte(isolate, reinterpret_cast<const uint8_t*>(text.data()), NewStringType::kNormal, text.size());
     }
-    std::unique_ptr<uint16_t[]> units(new uint16_t[text.size()]);
-    if (size_t count = simdutf::convert_utf8_to_utf16(text.data(), text.size(), reinterpret_cast<char16_t*>(units.get()))) {
-      return String::NewFromTwoByte(isolate, units.get(), NewStringType::kNormal, count);
+    Scratch<uint16_t> units(text.size());
+    if (size_t count = simdutf::convert_utf8_to_utf16(text.data(), text.size(), reinterpret_cast<char16_t*>(units.data))) {
+      return String::NewFromTwoByte(isolate, units.data, NewStringType::kNormal, count);
     }
   }
 #endif

@@ -48,7 +48,7 @@ func toFunctionBody(code string, ops *opTable, isCore bool) (string, error) {
 	for _, m := range exportList.FindAllStringSubmatch(code, -1) {
 		for _, b := range bindings(m[1]) {
 			fmt.Fprintf(&exports, "%s: %s, ", b.to, b.from)
-			renamed := regexp.MustCompile(`(?m)^(async )?function\*? ` + regexp.QuoteMeta(b.to) + `\d+\(|\b` + regexp.QuoteMeta(b.to) + `\d+ = class\b`)
+			renamed := regexp.MustCompile(`(?m)^(async )?function\*? ` + regexp.QuoteMeta(b.to) + `\d+\(|\b` + regexp.QuoteMeta(b.to) + `\d+ = (class|function)\b`)
 			if b.from != b.to && strings.TrimRight(b.from, "0123456789") == b.to && renamed.MatchString(code) {
 				fmt.Fprintf(&tail, "Object.defineProperty(%s, \"name\", { value: %q });\n", b.from, b.to)
 			}

@@ -8,8 +8,26 @@ import { compare } from "./search.ts";
 export type { Encoding } from "./codecs.ts";
 export { findCodec, limits };
 
-type Methods = typeof methods & typeof numberMethods;
-export type Buffer = Methods & Uint8Array<ArrayBuffer>;
+type NumberMethods = typeof numberMethods;
+type Pattern = string | number | Uint8Array;
+
+export interface Buffer extends Uint8Array<ArrayBuffer>, NumberMethods {
+  toString(encoding?: string, start?: number, end?: number): string;
+  toJSON(): { type: "Buffer"; data: number[] };
+  write(text: string, offset?: number | string, length?: number | string, encoding?: string): number;
+  fill(value: Pattern, offset?: number | string, end?: number | string, encoding?: string): this;
+  subarray(start?: number, end?: number): Buffer;
+  slice(start?: number, end?: number): Buffer;
+  copy(target: Uint8Array, targetStart?: number, sourceStart?: number, sourceEnd?: number): number;
+  equals(other: Uint8Array): boolean;
+  compare(target: Uint8Array, targetStart?: number, targetEnd?: number, start?: number, end?: number): number;
+  indexOf(value: Pattern, offset?: number | string, encoding?: string): number;
+  lastIndexOf(value: Pattern, offset?: number | string, encoding?: string): number;
+  includes(value: Pattern, offset?: number | string, encoding?: string): boolean;
+  swap16(): this;
+  swap32(): this;
+  swap64(): this;
+}
 
 const statics = {
   from,

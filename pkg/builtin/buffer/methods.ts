@@ -124,7 +124,7 @@ export const methods = {
     validateBytes(other, "otherBuffer");
     return this.length === other.length && compare(this, other) === 0;
   },
-  compare(this: Self, target: Uint8Array, targetStart?: number, targetEnd?: number, start?: number, end?: number) {
+  compare(this: Self, target: Uint8Array, targetStart?: number, targetEnd?: number, start?: number, end?: number): number {
     validateBytes(target, "target");
     const theirStart = offsetOr(targetStart, "targetStart", 0);
     const theirEnd = offsetOr(targetEnd, "targetEnd", target.length, target.length);

@@ -85,34 +85,33 @@ function writeSized(bytes: Bytes, input: number, at: number, size: number, littl
   return at + size;
 }
 
-// Floats and bigints pass through this, in big-endian order.
-const wide = new DataView(new ArrayBuffer(8));
+// Floats and bigints pass through these.
+const wideBytes = new Uint8Array(8);
+const wide = new DataView(wideBytes.buffer);
 
-function load(bytes: Bytes, at: number, size: number, little: boolean): DataView {
+function load(bytes: Bytes, at: number, size: number): DataView {
   check(bytes, at, size);
-  wide.setInt32(0, read32(bytes, little ? at + size - 4 : at, little));
-  if (size === 8) wide.setInt32(4, read32(bytes, little ? at : at + 4, little));
+  for (let i = 0; i < size; i++) wideBytes[i] = bytes[at + i];
   return wide;
 }
 
-function store(bytes: Bytes, at: number, size: number, little: boolean): number {
+function store(bytes: Bytes, at: number, size: number): number {
   check(bytes, at, size);
-  write(bytes, wide.getInt32(0), little ? at + size - 4 : at, 4, little, -Infinity, Infinity);
-  if (size === 8) write(bytes, wide.getInt32(4), little ? at : at + 4, 4, little, -Infinity, Infinity);
+  for (let i = 0; i < size; i++) bytes[at + i] = wideBytes[i];
   return at + size;
 }
 
 function writeFloat(bytes: Bytes, value: number, at: number, size: number, little: boolean): number {
-  if (size === 4) wide.setFloat32(0, value);
-  else wide.setFloat64(0, value);
-  return store(bytes, at, size, little);
+  if (size === 4) wide.setFloat32(0, value, little);
+  else wide.setFloat64(0, value, little);
+  return store(bytes, at, size);
 }
 
 function writeBig(bytes: Bytes, value: bigint, at: number, little: boolean, signed: boolean): number {
   if (typeof value !== "bigint") throw invalidArgType("value", "bigint", value);
   if (value !== (signed ? BigInt.asIntN(64, value) : BigInt.asUintN(64, value))) throw badValue(value, 8, signed);
-  wide.setBigInt64(0, value);
-  return store(bytes, at, 8, little);
+  wide.setBigInt64(0, value, little);
+  return store(bytes, at, 8);
 }
 
 // Each is a function of its own, since closures of one function would share their type feedback.
@@ -150,7 +149,7 @@ export const numberMethods = {
     return writeSized(this, value, offset, byteLength, true, false);
   },
   readBigUInt64LE(this: Bytes, offset = 0) {
-    return load(this, offset, 8, true).getBigUint64(0);
+    return load(this, offset, 8).getBigUint64(0, true);
   },
   writeBigUInt64LE(this: Bytes, value: bigint, offset = 0) {
     return writeBig(this, value, offset, true, false);
@@ -162,19 +161,19 @@ export const numberMethods = {
     return writeSized(this, value, offset, byteLength, true, true);
   },
   readBigInt64LE(this: Bytes, offset = 0) {
-    return load(this, offset, 8, true).getBigInt64(0);
+    return load(this, offset, 8).getBigInt64(0, true);
   },
   writeBigInt64LE(this: Bytes, value: bigint, offset = 0) {
     return writeBig(this, value, offset, true, true);
   },
   readFloatLE(this: Bytes, offset = 0) {
-    return load(this, offset, 4, true).getFloat32(0);
+    return load(this, offset, 4).getFloat32(0, true);
   },
   writeFloatLE(this: Bytes, value: number, offset = 0) {
     return writeFloat(this, value, offset, 4, true);
   },
   readDoubleLE(this: Bytes, offset = 0) {
-    return load(this, offset, 8, true).getFloat64(0);
+    return load(this, offset, 8).getFloat64(0, true);
   },
   writeDoubleLE(this: Bytes, value: number, offset = 0) {
     return writeFloat(this, value, offset, 8, true);
@@ -210,7 +209,7 @@ export const numberMethods = {
     return writeSized(this, value, offset, byteLength, false, false);
   },
   readBigUInt64BE(this: Bytes, offset = 0) {
-    return load(this, offset, 8, false).getBigUint64(0);
+    return load(this, offset, 8).getBigUint64(0, false);
   },
   writeBigUInt64BE(this: Bytes, value: bigint, offset = 0) {
     return writeBig(this, value, offset, false, false);
@@ -222,19 +221,19 @@ export const numberMethods = {
     return writeSized(this, value, offset, byteLength, false, true);
   },
   readBigInt64BE(this: Bytes, offset = 0) {
-    return load(this, offset, 8, false).getBigInt64(0);
+    return load(this, offset, 8).getBigInt64(0, false);
   },
   writeBigInt64BE(this: Bytes, value: bigint, offset = 0) {
     return writeBig(this, value, offset, false, true);
   },
   readFloatBE(this: Bytes, offset = 0) {
-    return load(this, offset, 4, false).getFloat32(0);
+    return load(this, offset, 4).getFloat32(0, false);
   },
   writeFloatBE(this: Bytes, value: number, offset = 0) {
     return writeFloat(this, value, offset, 4, false);
   },
   readDoubleBE(this: Bytes, offset = 0) {
-    return load(this, offset, 8, false).getFloat64(0);
+    return load(this, offset, 8).getFloat64(0, false);
   },
   writeDoubleBE(this: Bytes, value: number, offset = 0) {
     return writeFloat(this, value, offset, 8, false);

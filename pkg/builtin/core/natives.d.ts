@@ -19,6 +19,20 @@ declare module "natives" {
   export function utf8Slice(source: ArrayBufferView, start: number, end: number): string;
   export function latin1Write(text: string, target: ArrayBufferView, offset: number, maxLength: number): number;
   export function latin1Slice(source: ArrayBufferView, start: number, end: number): string;
+  /** Drops the top bit of each byte. */
+  export function asciiSlice(source: ArrayBufferView, start: number, end: number): string;
+  export function utf16Write(text: string, target: ArrayBufferView, offset: number, maxLength: number): number;
+  export function utf16Slice(source: ArrayBufferView, start: number, end: number): string;
+  /** Stops at the first pair that is not hexadecimal. */
+  export function hexWrite(text: string, target: ArrayBufferView, offset: number, maxLength: number): number;
+  export function hexSlice(source: ArrayBufferView, start: number, end: number): string;
+  /** Undefined if the text is irregular or does not fit, and always on V8 10.9. */
+  export function base64Write(text: string, target: ArrayBufferView, offset: number, maxLength: number, forURL: boolean): number | undefined;
+  /** Undefined on V8 10.9. */
+  export function base64Slice(source: ArrayBufferView, start: number, end: number, forURL: boolean): string | undefined;
+  /** Returns -1, 0 or 1. */
+  export function compareBytes(a: ArrayBufferView, b: ArrayBufferView): number;
+  export function indexOfBytes(bytes: ArrayBufferView, pattern: ArrayBufferView, from: number): number;
 
   /**
    * V8's structured clone. `fail` makes the error for a value that cannot be cloned. Objects for which

@@ -29,6 +29,7 @@ function toJson(value: unknown): string {
 }
 
 function convert(inspect: Inspect, options: InspectOptions | undefined, verb: string, value: unknown): string {
+  if (verb === "s" && typeof value === "string") return value;
   const number = (n: number | bigint) => printNumber(n, options?.numericSeparator ?? defaults.numericSeparator);
   switch (verb) {
     case "s":

@@ -40,6 +40,21 @@ function readAuthority(url: Url, text: string, input: string): string {
   return isIPv6 && rest[0] !== "/" ? `/${rest}` : rest;
 }
 
+function readPath(url: Url, text: string, parseQuery: boolean | undefined): Url {
+  let rest = text;
+  const hashAt = rest.indexOf("#");
+  if (hashAt >= 0) [url.hash, rest] = [rest.slice(hashAt), rest.slice(0, hashAt)];
+  const searchAt = rest.indexOf("?");
+  if (searchAt >= 0) {
+    url.search = rest.slice(searchAt);
+    url.query = rest.slice(searchAt + 1);
+    rest = rest.slice(0, searchAt);
+  }
+  if (parseQuery) url.query = querystring.parse(url.query);
+  url.pathname = rest || (isSlashed(url.protocol) && url.hostname ? "/" : null);
+  return url;
+}
+
 function finish(url: Url): Url {
   url.path = url.pathname || url.search ? (url.pathname ?? "") + (url.search ?? "") : null;
   url.href = url.format();
@@ -76,6 +91,11 @@ export class Url {
 
   parse(input: string, parseQuery?: boolean, slashesDenoteHost?: boolean): Url {
     validateString(input, "url");
+    // A server parses the path of every request, and that is nearly always this plain.
+    if (/^\/(?!\/)[\w!$&()*+,./:;=%~?-]*$/.test(input)) {
+      this.path = this.href = input;
+      return readPath(this, input, parseQuery);
+    }
     // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are trimmed
     let rest = /[^\0- \xa0\ufeff](?:.*[^\0- \xa0\ufeff])?/s.exec(input)?.[0] ?? "";
     if (rest.includes("\\")) rest = rest.replace(/^[^?#]*/, (head) => head.replaceAll("\\", "/"));
@@ -88,13 +108,7 @@ export class Url {
       if (slashes || (protocol && !isSlashed(protocol))) rest = readAuthority(this, rest, input);
       rest = rest.replace(/[\t\n\r "'<>\\^`{|}]/g, percentEncoded);
     }
-    const hashAt = rest.indexOf("#");
-    if (hashAt >= 0) [this.hash, rest] = [rest.slice(hashAt), rest.slice(0, hashAt)];
-    const searchAt = rest.indexOf("?");
-    if (searchAt >= 0) [this.search, this.query, rest] = [rest.slice(searchAt), rest.slice(searchAt + 1), rest.slice(0, searchAt)];
-    if (parseQuery) this.query = querystring.parse(this.query);
-    this.pathname = rest || (isSlashed(this.protocol) && this.hostname ? "/" : null);
-    return finish(this);
+    return finish(readPath(this, rest, parseQuery));
   }
 
   parseHost(): void {

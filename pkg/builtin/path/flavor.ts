@@ -15,22 +15,24 @@ export interface ParsedPath {
 
 /** Resolves `.` and `..` in slash-separated segments. The result has no slash at either end. */
 export function collapse(path: string, mayClimb: boolean): string {
-  if (!/(?:^|\/)\.{0,2}(?:\/|$)/.test(path)) return path;
-  const kept: string[] = [];
-  let climbs = 0;
+  if (!path.includes("/.") && !path.includes("//") && !/^[./]/.test(path) && !path.endsWith("/")) return path;
+  let kept = "";
+  // The length of the leading "../..", which a later ".." cannot undo.
+  let floor = 0;
   for (let start = 0, end = 0; start < path.length; start = end + 1) {
     end = path.indexOf("/", start);
     if (end < 0) end = path.length;
     const segment = path.slice(start, end);
     if (segment !== "..") {
-      if (segment !== "" && segment !== ".") kept.push(segment);
-    } else if (kept.length > climbs) {
-      kept.pop();
+      if (segment !== "" && segment !== ".") kept = kept === "" ? segment : `${kept}/${segment}`;
+    } else if (kept.length > floor) {
+      kept = kept.slice(0, Math.max(kept.lastIndexOf("/"), 0));
     } else if (mayClimb) {
-      climbs = kept.push("..");
+      kept = kept === "" ? ".." : `${kept}/..`;
+      floor = kept.length;
     }
   }
-  return kept.join("/");
+  return kept;
 }
 
 /** Where the last segment starts and ends, in a path whose root ends at `floor`. */
@@ -69,13 +71,6 @@ export function formatWith(separator: string, parts: Partial<ParsedPath>): strin
   const dir = parts.dir || root;
   const base = parts.base || `${parts.name || ""}${ext && ext[0] !== "." ? "." : ""}${ext || ""}`;
   return !dir ? base : dir === root ? dir + base : dir + separator + base;
-}
-
-/** The steps from one list of segments to another. */
-export function route(from: string[], to: string[], same: (a: string, b: string) => boolean): string[] {
-  let shared = 0;
-  while (shared < from.length && shared < to.length && same(from[shared], to[shared])) shared++;
-  return from.slice(shared).fill("..").concat(to.slice(shared));
 }
 
 export function workingDirectory(): string {

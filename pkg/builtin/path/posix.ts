@@ -1,7 +1,7 @@
 // POSIX paths, as in Node's `path`. This file is also `avril:path`.
 
 import { validateString } from "../errors/errors.ts";
-import { collapse, extensionOf, formatWith, lastSegment, matchesSlashed, type ParsedPath, parseAfterRoot, route, withoutSuffix, workingDirectory } from "./flavor.ts";
+import { collapse, extensionOf, formatWith, lastSegment, matchesSlashed, type ParsedPath, parseAfterRoot, withoutSuffix, workingDirectory } from "./flavor.ts";
 
 export type { ParsedPath };
 
@@ -45,12 +45,20 @@ export function resolve(...parts: string[]): string {
   return path.charCodeAt(0) === 47 ? `/${collapse(path.slice(1), false)}` : collapse(path, true) || ".";
 }
 
+const folder = (absolute: string): string => (absolute === "/" ? absolute : `${absolute}/`);
+
 /** The path that leads from `from` to `to`. */
 export function relative(from: string, to: string): string {
   validateString(from, "from");
   validateString(to, "to");
-  const segments = (path: string) => resolve(path).split("/").filter(Boolean);
-  return route(segments(from), segments(to), Object.is).join("/");
+  const [start, end] = [folder(resolve(from)), folder(resolve(to))];
+  let shared = 0;
+  for (let i = 0; i < start.length && start.charCodeAt(i) === end.charCodeAt(i); i++) {
+    if (start.charCodeAt(i) === 47) shared = i + 1;
+  }
+  let climb = "";
+  for (let i = shared; i < start.length; i++) if (start.charCodeAt(i) === 47) climb += "../";
+  return (climb + end.slice(shared)).slice(0, -1);
 }
 
 /** The path without its last segment. */

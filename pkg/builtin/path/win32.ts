@@ -1,7 +1,7 @@
 // Windows paths, which libraries test on every platform. Each function works on a copy with forward slashes.
 
 import { validateString } from "../errors/errors.ts";
-import { collapse, extensionOf, formatWith, lastSegment, matchesSlashed, type ParsedPath, parseAfterRoot, route, withoutSuffix, workingDirectory } from "./flavor.ts";
+import { collapse, extensionOf, formatWith, lastSegment, matchesSlashed, type ParsedPath, parseAfterRoot, withoutSuffix, workingDirectory } from "./flavor.ts";
 import posix from "./node-path.ts";
 
 const backslashed = (path: string) => path.replaceAll("/", "\\");
@@ -71,8 +71,10 @@ const win32 = {
   relative(from: string, to: string): string {
     const [start, end] = [resolve(slashed(from, "from")), resolve(slashed(to, "to"))];
     const [here, there] = [start, end].map((path) => path.split("\\").filter(Boolean));
-    const same = (a = "", b = "") => a.toLowerCase() === b.toLowerCase();
-    return here.length > 0 && there.length > 0 && !same(here[0], there[0]) ? end : route(here, there, same).join("\\");
+    let shared = 0;
+    while (shared < here.length && here[shared].toLowerCase() === there[shared]?.toLowerCase()) shared++;
+    if (shared === 0 && here.length > 0 && there.length > 0) return end;
+    return here.slice(shared).fill("..").concat(there.slice(shared)).join("\\");
   },
   toNamespacedPath,
   dirname: (path: string): string => win32.parse(path).dir || ".",
