@@ -60,7 +60,7 @@ func (f *File) Current() bool { return f.err == nil && f.guest.Current() }
 // NewLedger starts the record of a job, and its clock.
 func NewLedger(r *guest.Runtime, job options.Job, emit func(*report.Event)) *engine.Ledger {
 	t := r.Options.Test
-	settings := engine.Settings{Filter: t.Filter, NoRun: t.NoRun, Only: t.Only, ForbidOnly: t.ForbidOnly, Shuffle: t.Shuffle}
+	settings := engine.Settings{Filter: t.Filter, NoRun: t.NoRun, Only: t.Only, ForbidOnly: t.ForbidOnly, Shuffle: t.Shuffle, Bail: job.Bail}
 	if t.Timeout != nil {
 		settings.Timeout = new(float64(*t.Timeout) / float64(time.Millisecond))
 	}

@@ -89,6 +89,8 @@ type Job struct {
 	Seed uint64
 	// Fresh says that files may have changed since the previous job.
 	Fresh bool
+	// Bail is the number of failed tests after which the file starts no more, or 0.
+	Bail int
 	// LogDir is the file's own folder under --log-dir, or empty.
 	LogDir string
 	// Env holds NAME=value pairs for this file alone, over all others.

@@ -30,6 +30,10 @@ func (f *File) finish(now time.Time, how ending) {
 	open := f.openNodes()
 	cause, culprits := f.blame(open, how)
 	f.terminated = cause != nil
+	if cause != nil && !how.interrupted {
+		// A dead worker cannot say whether the file used Math.random, so assume that it did.
+		cause.Random = f.Result == nil || f.Result.UsedRandom
+	}
 	if cause != nil && len(culprits) == 0 {
 		f.errors = append([]Failure{*cause}, f.errors...)
 	}
@@ -38,6 +42,9 @@ func (f *File) finish(now time.Time, how ending) {
 	}
 	for _, n := range culprits {
 		n.failure = cause
+	}
+	if f.stop != nil {
+		now = f.stoppedAt // Finding out why, and killing the worker, is not the tests' time.
 	}
 	for _, n := range open {
 		if !how.interrupted || n.started || n.failure != nil || len(n.failedChildren) > 0 {
@@ -52,7 +59,7 @@ func (f *File) finish(now time.Time, how ending) {
 	if f.stop != nil && how.cause != nil {
 		notes = append(notes, how.cause.Detail)
 	}
-	f.printFooter(notes, cause != nil && !how.interrupted)
+	f.printFooter(notes)
 }
 
 // openNodes lists the nodes without a verdict, children before their parent.
@@ -109,8 +116,7 @@ func (f *File) abandon(n *node, now time.Time, how ending) {
 	if n.started && n.duration == 0 {
 		n.duration = now.Sub(n.startedAt)
 	}
-	atFault := n.failure != nil
-	if !atFault {
+	if n.failure == nil {
 		n.bystander, n.failure = true, &Failure{Detail: "not run: the file stopped first"}
 		if n.started {
 			n.failure.Detail = "not finished: the file stopped first"
@@ -122,8 +128,4 @@ func (f *File) abandon(n *node, now time.Time, how ending) {
 		}
 	}
 	f.end(n)
-	// A dead worker cannot say whether the file used Math.random, so assume that it did.
-	if atFault && !how.interrupted {
-		f.printReplay(n)
-	}
 }

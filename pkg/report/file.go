@@ -37,8 +37,8 @@ type File struct {
 	// stop is why the file is being terminated, and stopID whose fault that is.
 	stop       *Failure
 	stopID     uint32
+	stoppedAt  time.Time
 	terminated bool
-	replayed   bool
 	scratch    []byte
 }
 
@@ -74,12 +74,12 @@ func (f *File) Handle(e *Event, now time.Time) {
 	case Stderr:
 		f.printGuest(stderr, e.Text)
 	case Stopping:
+		if f.stop == nil {
+			f.stoppedAt = now
+		}
 		f.stop, f.stopID = orUnexplained(e.Failure), e.ID
 		if n := f.node(e.ID); n != nil && !n.ended {
 			n.duration = e.Duration
-			if n.duration == 0 && n.started {
-				n.duration = now.Sub(n.startedAt)
-			}
 		}
 	case FileEnd:
 		if f.Result = e.File; f.Result == nil {

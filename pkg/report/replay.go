@@ -36,7 +36,6 @@ func (f *File) printReplay(n *node) {
 		}
 		depth = n.depth
 	}
-	f.replayed = true
 	f.printLine(depth+1, label{}, "reproduce: ", f.run.replayCommand(f.Name, f.filterFor(n), f.Seed))
 }
 

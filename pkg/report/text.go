@@ -119,8 +119,7 @@ func (n *node) note() string {
 	return n.reason
 }
 
-func (f *File) printFooter(notes []string, cutShort bool) {
-	replay := cutShort || !f.OK() && f.Result != nil && f.Result.UsedRandom
+func (f *File) printFooter(notes []string) {
 	f.printLine(0, verdict(len(f.errors) == 0 && !f.terminated), " - ", oneLine(f.Name),
 		fmt.Sprintf(" (%d passed, %d failed, %d ignored, %d filtered)", f.Passed, f.Failed, f.Ignored, f.Filtered))
 	for _, note := range notes {
@@ -129,7 +128,8 @@ func (f *File) printFooter(notes []string, cutShort bool) {
 	for _, failure := range f.errors {
 		f.printDetail(0, failure.Detail)
 	}
-	if replay && !f.replayed || slices.ContainsFunc(f.errors, func(e Failure) bool { return f.wantsReplay(&e) }) {
+	random := f.Result != nil && f.Result.UsedRandom
+	if slices.ContainsFunc(f.errors, func(e Failure) bool { return random || f.wantsReplay(&e) }) {
 		f.printReplay(nil)
 	}
 }

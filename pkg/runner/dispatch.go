@@ -113,6 +113,9 @@ func (r *round) send(w *worker) error {
 	}
 	r.pending, w.queue = r.pending[1:], append(w.queue, t)
 	t.job.Fresh, w.stale = w.stale || t.file.Attempt() > 1, false
+	if r.config.Bail > 0 {
+		t.job.Bail = r.config.Bail - r.failures
+	}
 	w.link.SendJob(&t.job)
 	if len(w.queue) == 1 {
 		w.link.Push()

@@ -144,18 +144,20 @@ func causeOfDeath(status syscall.WaitStatus, noise string) string {
 			inV8Report = false
 		}
 	}
-	cause := fmt.Sprintf("the worker process crashed (exit code %d)", status.ExitStatus())
-	if status.Signaled() {
-		cause = fmt.Sprintf("the worker process crashed (%s)", unix.SignalName(status.Signal()))
+	// A release build of V8 knows neither its file nor its line.
+	words := strings.TrimPrefix(strings.Join(fatal, ": "), "Fatal error in , line 0: ")
+	switch {
+	case strings.Contains(words, "invalid size") || strings.Contains(words, "out of memory"):
+		return "out of memory: the worker process crashed on an allocation that was too large: " + words
+	case words != "":
+		return "the worker process crashed: " + words
+	case status.Signal() == syscall.SIGKILL:
+		return "the worker process crashed (SIGKILL): a test sent it, or the system ran out of memory"
+	case status.Signaled():
+		return fmt.Sprintf("the worker process crashed (%s)", unix.SignalName(status.Signal()))
+	default:
+		return fmt.Sprintf("the worker process crashed (exit code %d)", status.ExitStatus())
 	}
-	if len(fatal) > 0 {
-		// A release build of V8 knows neither its file nor its line.
-		return cause + ": " + strings.TrimPrefix(strings.Join(fatal, ": "), "Fatal error in , line 0: ")
-	}
-	if status.Signal() == syscall.SIGKILL {
-		cause += ": a test sent it, or the system ran out of memory"
-	}
-	return cause
 }
 
 // isFatalLine knows the first line of V8's and the Go runtime's last words.

@@ -184,8 +184,9 @@ function runAll(done: () => void): void {
   if (selected.length < registered.length) engine.countFiltered(registered.length - selected.length);
   let at = 0;
   const next = (): void => {
-    for (; at < nodes.length && (noRun || selected[at].ignore); at++) {
-      engine.end(nodes[at], noRun ? Status.Listed : Status.Ignored);
+    const bailed = engine.bailReason();
+    for (; at < nodes.length && (noRun || bailed || selected[at].ignore); at++) {
+      engine.end(nodes[at], noRun ? Status.Listed : Status.Ignored, bailed);
     }
     if (at === nodes.length) done();
     else runTest(nodes[at], selected[at++], next);

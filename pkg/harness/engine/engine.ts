@@ -51,6 +51,7 @@ let open = table<Node>();
 let collecting = true;
 let resident: Resident | undefined;
 let ends = 0;
+let failedTests = 0;
 
 /** Whether the file's top level is still being evaluated. */
 export function isCollecting(): boolean {
@@ -71,6 +72,11 @@ export function setResident(front: Resident): void {
 /** A number that grows whenever a node ends. */
 export function progress(): number {
   return ends;
+}
+
+/** The reason to skip the tests that have not started, once --bail's limit is reached. */
+export function bailReason(): string | undefined {
+  return current.bail > 0 && failedTests >= current.bail ? "after --bail" : undefined;
 }
 
 export function countFiltered(tests: number): void {
@@ -202,6 +208,7 @@ export function end(node: Node, status: Status = Status.Passed, reason = ""): bo
   delete open[node.id];
   const good = ops.end(node.id, node.failed && status !== Status.Todo ? Status.Failed : status, reason);
   node.failed = !good;
+  if (!good && node.role === Role.Test) failedTests++;
   if (!good && node.parent && node.role !== Role.Hook) node.parent.failedChildren++;
   return good;
 }
@@ -268,6 +275,7 @@ export function runFile(entry: number): void {
   hooks.idle = idle;
   current = ops.settings();
   fronts = [];
+  failedTests = 0;
   collecting = true;
   seedRandom();
   const collected = (): void =>

@@ -191,6 +191,7 @@ func (l *Ledger) end(id uint32, status report.Status, reason string) bool {
 	n.checkOverrun(l.progress)
 	if n.failure != nil && status != report.Todo {
 		status = report.Failed
+		n.failure.Random = l.result.UsedRandom
 	}
 	l.close(n)
 	if n.role != hook {

@@ -13,6 +13,8 @@ import (
 type Settings struct {
 	Filter                           string
 	NoRun, Only, ForbidOnly, Shuffle bool
+	// Bail is the number of failed tests after which no more start, or 0.
+	Bail int
 	// Timeout is --timeout in milliseconds, if it was given.
 	Timeout *float64
 }

@@ -41,7 +41,7 @@ export function pumpLater(parent: Entry): void {
 
 function begin(entry: Entry, parent: Entry): void {
   const { node } = entry;
-  if (node.failed || (entry.skip !== false && !entry.fn)) {
+  if (node.failed || (entry.skip !== false && !entry.fn) || skipAfterBail(entry, parent)) {
     end(entry);
     return;
   }
@@ -59,6 +59,13 @@ function begin(entry: Entry, parent: Entry): void {
   if (entry.kind === Kind.Suite) entry.hold(() => prepareSuite(entry), isBuilt);
   else if (engine.settings().noRun) end(entry);
   else runHooks(entry, eachHooks(entry, "beforeEach"), () => runBody(entry));
+}
+
+/** A test that is running keeps its subtests, which are part of its body. */
+function skipAfterBail(entry: Entry, parent: Entry): boolean {
+  const reason = parent.kind === Kind.Test ? undefined : engine.bailReason();
+  if (reason) entry.skip = reason;
+  return !!reason;
 }
 
 /** Stops waiting for the body. The entry's node has failed. */
@@ -176,6 +183,7 @@ function cancelChildren(parent: Entry): void {
   for (let i = 0; i < children.length; i++) {
     const child = children[i];
     if (child.phase === Phase.Ended) continue;
+    if (i >= started) skipAfterBail(child, parent);
     if (child.skip === false && !engine.settings().noRun) {
       const fate = i < started ? "was cancelled because it did not finish before" : "never ran because of";
       engine.failWith(child.node, `Error: the test ${fate} its parent "${parent.name}"`);
