@@ -23,12 +23,21 @@ import (
 )
 
 const (
+	defaultHeapMB     = 2048
+	defaultProgressMS = 60_000
 	// minHeapMB is what the runtime itself needs, and maxHeapMB fits V8's 4 GB cage.
 	minHeapMB, maxHeapMB = 16, 4095
 	maxJobs              = 1024
 	// maxCount is also the most milliseconds that a timer can hold.
 	maxCount = math.MaxInt32
 )
+
+func orDefault(flag *int, fallback int) int {
+	if flag == nil {
+		return fallback
+	}
+	return *flag
+}
 
 func inRange(flag string, value, low, high int) error {
 	if value < low || value > high {
@@ -56,7 +65,7 @@ func (f *sharedFlags) options() (*options.Options, error) {
 	}
 	o := &options.Options{
 		Cwd:       cwd,
-		MaxHeapMB: f.MaxHeap,
+		MaxHeapMB: orDefault(f.MaxHeap, defaultHeapMB),
 		Authority: options.Authority{None: f.None, All: f.All, Allow: f.Allow.byKind(), Deny: f.Deny.byKind(), Include: f.Include},
 		Modules: options.Modules{
 			CacheDir:    absolute(cmp.Or(f.CacheDir, defaultCacheDir()), cwd),
@@ -83,7 +92,7 @@ func (f *sharedFlags) options() (*options.Options, error) {
 	if o.Env, err = envfile.Load(f.EnvFile); err != nil {
 		return nil, err
 	}
-	return o, inRange("max-heap", f.MaxHeap, minHeapMB, maxHeapMB)
+	return o, inRange("max-heap", o.MaxHeapMB, minHeapMB, maxHeapMB)
 }
 
 func defaultCacheDir() string {
@@ -112,12 +121,13 @@ func (f *testFlags) config(replay []string) (*runner.Config, error) {
 	if err != nil {
 		return nil, err
 	}
+	progressMS := orDefault(f.ProgressTimeout, defaultProgressMS)
 	o.Test = options.Test{
 		Filter:          f.Filter,
 		NoRun:           f.NoRun,
 		Only:            f.Only,
 		ForbidOnly:      f.ForbidOnly,
-		ProgressTimeout: time.Duration(f.ProgressTimeout) * time.Millisecond,
+		ProgressTimeout: time.Duration(progressMS) * time.Millisecond,
 		SharedIsolate:   f.Isolation == "none",
 		Shuffle:         f.Shuffle,
 		NoLocals:        f.NoLocals,
@@ -132,7 +142,7 @@ func (f *testFlags) config(replay []string) (*runner.Config, error) {
 		Shard:          f.Shard,
 		Seed:           f.Seed,
 		Jobs:           1,
-		Repeat:         f.Repeat,
+		Repeat:         orDefault(f.Repeat, 1),
 		ProcessPerFile: f.Isolation == "process",
 		Retry:          f.Retry,
 		JUnit:          absolute(f.JUnit, o.Cwd),
@@ -147,9 +157,9 @@ func (f *testFlags) config(replay []string) (*runner.Config, error) {
 	}
 	problems := []error{
 		inRange("jobs", c.Jobs, 1, maxJobs),
-		inRange("progress-timeout", f.ProgressTimeout, 1, maxCount),
+		inRange("progress-timeout", progressMS, 1, maxCount),
 		inRange("retry", f.Retry, 0, maxCount),
-		inRange("repeat", f.Repeat, 1, maxCount),
+		inRange("repeat", c.Repeat, 1, maxCount),
 		f.conflict(c),
 	}
 	if f.Timeout != nil {

@@ -11,6 +11,7 @@ import (
 
 // commandLine is the grammar. Beside kong's tags, `replay:"no"` keeps a flag out of reproduce
 // lines, `complete` says that its value is a "file" or a "dir", and `empty:"ok"` allows `--flag=`.
+// A zero field must mean the default, because a command line without flags never meets kong.
 type commandLine struct {
 	Version bool `short:"V" help:"Print the versions of avril and V8."`
 
@@ -46,12 +47,12 @@ type testFlags struct {
 	Parallel        bool     `group:"Running" replay:"no" help:"Run as many files at a time as there are CPUs to use."`
 	Isolation       string   `group:"Running" enum:"isolate,process,none" default:"isolate" placeholder:"KIND" help:"Give each file its own isolate (default), its own process, or none."`
 	Timeout         *int     `group:"Running" placeholder:"MS" help:"Time limit for tests that set none (default 5000 for avril:test)."`
-	ProgressTimeout int      `group:"Running" default:"60000" placeholder:"MS" help:"How long a file may go without progress (default 60000)."`
+	ProgressTimeout *int     `group:"Running" placeholder:"MS" help:"How long a file may go without progress (default 60000)."`
 	Bail            optional `group:"Running" placeholder:"N" replay:"no" help:"Stop after N failures (default 1)."`
 	Retry           int      `group:"Running" placeholder:"N" replay:"no" help:"Rerun a failed file up to N times, and report it as flaky if it passes."`
 	Seed            *uint64  `group:"Running" placeholder:"N" replay:"no" help:"Fix Math.random and the order of --shuffle."`
 	Shuffle         bool     `group:"Running" help:"Order files and tests by the seed."`
-	Repeat          int      `group:"Running" default:"1" placeholder:"N" replay:"no" help:"Run with N seeds, and report how often each test failed."`
+	Repeat          *int     `group:"Running" placeholder:"N" replay:"no" help:"Run with N seeds, and report how often each test failed."`
 
 	JUnit      string   `group:"Reports" name:"junit" placeholder:"FILE" complete:"file" replay:"no" help:"Also write JUnit XML."`
 	LogDir     string   `group:"Reports" placeholder:"DIR" complete:"dir" help:"Keep the output of failed files and their servers (default: AVRIL_TEST_LOG_DIR)."`
@@ -66,7 +67,7 @@ type testFlags struct {
 // sharedFlags mean the same to `avril test` and `avril run`.
 type sharedFlags struct {
 	EnvFile []string `group:"Environment" sep:"none" placeholder:"FILE" complete:"file" help:"Add variables that are not set already. A later file wins."`
-	MaxHeap int      `group:"Environment" default:"2048" placeholder:"MB" help:"Limit heap, buffers and Wasm memory together (default 2048)."`
+	MaxHeap *int     `group:"Environment" placeholder:"MB" help:"Limit heap, buffers and Wasm memory together (default 2048)."`
 
 	None    bool     `group:"Authority" short:"0" name:"allow-none" help:"Start from no authority. Any --allow-KIND implies this."`
 	All     bool     `group:"Authority" short:"A" name:"allow-all" help:"Grant all authority, as with no flag."`

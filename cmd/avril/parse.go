@@ -30,6 +30,9 @@ type invocation struct {
 // stretch, cannot stop at a program's name, and takes `--allow-read=` for the bare flag.
 func parse(args []string) (*invocation, error) {
 	in := new(invocation)
+	if in.takeFlagless(args) {
+		return in, nil
+	}
 	parser, err := kong.New(&in.commandLine,
 		kong.Name("avril"), kong.Description("A JavaScript and TypeScript test runner that no test can hang."),
 		kong.Help(printHelp), kong.Exit(func(int) {}))
@@ -59,6 +62,20 @@ func parse(args []string) (*invocation, error) {
 		}
 	}
 	return in, err
+}
+
+// takeFlagless spares the commonest command lines the millisecond that kong needs to learn the grammar.
+func (in *invocation) takeFlagless(args []string) bool {
+	isFlag := func(arg string) bool { return strings.HasPrefix(arg, "-") }
+	if len(args) > 0 && args[0] == "test" && !slices.ContainsFunc(args, isFlag) {
+		in.command, in.Test.Paths = "test", args[1:]
+		return true
+	}
+	if len(args) > 0 && args[0] == "run" {
+		args = args[1:]
+	}
+	// No command has a dot in its name.
+	return len(args) > 0 && !isFlag(args[0]) && strings.Contains(args[0], ".") && in.takeProgram(args) == nil
 }
 
 // pickCommand takes anything that names no command for `avril run`.
