@@ -1,6 +1,9 @@
 import { latin1Slice, latin1Write } from "natives";
-import { type Codec, findCodec, smallInput } from "../buffer/codecs.ts";
+import { type Codec, findCodec } from "../buffer/codecs.ts";
 import { needArguments } from "../dom/interface.ts";
+
+/** The length up to which text counts as short. */
+const smallInput = 256;
 
 function invalid(message: string): Error {
   const { DOMException } = require("../dom/exception.ts") as typeof import("../dom/exception.ts");
