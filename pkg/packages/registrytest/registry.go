@@ -23,6 +23,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // Server is a running registry.
@@ -30,6 +31,8 @@ type Server struct {
 	*httptest.Server
 	files  fs.FS
 	getenv func(string) string
+
+	unplugged atomic.Bool
 
 	mu       sync.Mutex
 	requests []string
@@ -53,7 +56,13 @@ func (s *Server) TakeRequests() []string {
 	return taken
 }
 
+// Unplug makes the server cut every request. Unlike Close, it lets nobody else have the port.
+func (s *Server) Unplug() { s.unplugged.Store(true) }
+
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if s.unplugged.Load() {
+		panic(http.ErrAbortHandler)
+	}
 	name := strings.TrimPrefix(r.URL.Path, "/")
 	s.mu.Lock()
 	s.requests = append(s.requests, r.URL.Path)
