@@ -13,9 +13,9 @@ import (
 // CheckImport judges loading target, an absolute path or a URL, as a module.
 // implicit says that an entry's own grant covers it; without that it needs
 // js-exec. Either way pledges bind, and so do --deny-js-exec, --deny-read for
-// a path and --deny-net for a URL. aliases are other names by which a flag may
-// mean the same module, such as its jsr: specifier.
-func (s *Set) CheckImport(target string, implicit bool, aliases ...string) error {
+// a path and --deny-net for a URL. A package's module comes with its jsr: or
+// npm: specifier, by which a flag may name it too.
+func (s *Set) CheckImport(target string, implicit bool, specifier ...string) error {
 	st := s.state.Load()
 	if st.unrestricted(JSExec) {
 		return nil
@@ -45,15 +45,31 @@ func (s *Set) CheckImport(target string, implicit bool, aliases ...string) error
 			r.resource, r.value = fmt.Sprintf("%.60s", target), "data:"
 		}
 	}
-	r.covers = func(r rule) bool {
-		for _, alias := range aliases {
-			if underURL(alias, r.url) {
-				return true
-			}
-		}
-		return covers(r)
+	name := ""
+	if len(specifier) > 0 {
+		name = packageName(specifier[0])
 	}
+	if strings.HasPrefix(name, "jsr:") {
+		r.resource, r.value = specifier[0], name
+	}
+	r.covers = func(r rule) bool { return underURL(name, r.url) || covers(r) }
 	return st.judge(r)
+}
+
+// packageName cuts a jsr: or npm: specifier before its version or subpath.
+func packageName(specifier string) string {
+	scheme, rest, ok := strings.Cut(specifier, ":")
+	if !ok {
+		return ""
+	}
+	rest, start := strings.TrimPrefix(rest, "/"), 0
+	if strings.HasPrefix(rest, "@") {
+		start = max(strings.IndexByte(rest, '/'), 0) + 1
+	}
+	if end := strings.IndexAny(rest[start:], "@/"); end >= 0 {
+		rest = rest[:start+end]
+	}
+	return scheme + ":" + rest
 }
 
 // parseImportRule reads a js-exec value: a URL prefix, a path or a host.
@@ -67,7 +83,12 @@ func parseImportRule(value, cwd string) (rule, error) {
 			return r, err
 		}
 		r.paths = pathsOf(u.Path, cwd)
-	case "http", "https", "data", "jsr", "npm":
+	case "jsr", "npm":
+		// A version or subpath could not be held against every spelling of an import.
+		if r.url = packageName(value); r.url != value {
+			return r, fmt.Errorf("%q must name a whole package: write %s", value, r.url)
+		}
+	case "http", "https", "data":
 		r.url, _, _ = normalURL(value)
 	default:
 		r.paths = pathsOf(value, cwd)
@@ -101,7 +122,5 @@ func underURL(target, prefix string) bool {
 	if !ok || prefix == "" {
 		return false
 	}
-	isPackage := strings.HasPrefix(prefix, "jsr:") || strings.HasPrefix(prefix, "npm:")
-	return rest == "" || rest[0] == '/' || rest[0] == '@' && isPackage ||
-		strings.HasSuffix(prefix, "/") || strings.HasSuffix(prefix, ":")
+	return rest == "" || rest[0] == '/' || strings.HasSuffix(prefix, "/") || strings.HasSuffix(prefix, ":")
 }

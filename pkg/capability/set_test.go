@@ -93,7 +93,7 @@ func TestHosts(t *testing.T) {
 }
 
 func TestBadFlags(t *testing.T) {
-	for _, flag := range []string{"allow-net=https://a.test", "deny-net=a.test:http", "allow-net=a.test/x", "allow-read=a,", "allow-ffi"} {
+	for _, flag := range []string{"allow-net=https://a.test", "deny-net=a.test:http", "allow-net=a.test/x", "allow-read=a,", "allow-ffi", "deny-js-exec=jsr:@t/a@1"} {
 		if _, err := New(authority(flag), "/"); err == nil {
 			t.Errorf("%s was accepted", flag)
 		}
@@ -118,7 +118,7 @@ func TestImports(t *testing.T) {
 		s.CheckImport("/p/plugins/a.ts", false), "", s.CheckImport("/p/a.ts", true), "",
 		s.CheckImport("https://CDN.test:443/lib/a.js", false), "", s.CheckImport("http://other.test:8080/a.js", false), "",
 		s.CheckImport("https://jsr.test/@t/a/1.0.0/mod.ts", false, "jsr:@t/a@1.0.0"), "",
-		s.CheckImport("jsr:@t/ab", false), "--allow-js-exec=jsr:@t/ab)",
+		s.CheckImport("https://jsr.test/@t/ab/", false, "jsr:@t/ab@^1/x"), "--allow-js-exec=jsr:@t/ab)",
 		s.CheckImport("/p/a.ts", false), "--allow-js-exec=a.ts)",
 		s.CheckImport("https://cdn.test/lib2/a.js", false), "/lib2/a.js)",
 		s.CheckImport("https://cdn.test/lib/%2e%2e/a.js", false), "/a.js)",
