@@ -114,7 +114,11 @@ func (s *Store) verified(name string, want expectation) ([]byte, error) {
 	if data, err = s.client.follow(want.url); err != nil {
 		return nil, err
 	}
-	if err := want.verify(data, "the download", "a published version never changes, so check the registry"); err != nil {
+	remedy := "a published version never changes, so check the registry"
+	if s.registry != s.lock.registry {
+		remedy = "the lock is for " + s.lock.registry + "; a registry that is not its mirror needs its own --lock=FILE"
+	}
+	if err := want.verify(data, "the download", remedy); err != nil {
 		return nil, err
 	}
 	s.keepInCache(name, data)
