@@ -3,6 +3,7 @@ package capability
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 )
@@ -24,6 +25,9 @@ func resolve(abs string, follow bool) (string, error) {
 			done = next
 			continue
 		}
+		if !more && isStandardStream(done, name) {
+			return "/proc/self/fd/" + name, nil
+		}
 		target, err := os.Readlink(next)
 		if err != nil || isAnonymous(next, target) {
 			done = next
@@ -41,6 +45,12 @@ func resolve(abs string, follow bool) (string, error) {
 		rest = target
 	}
 	return done, nil
+}
+
+// isStandardStream recognises where /dev/stdout and its like lead. They get a
+// name of their own, because a flag must mean the same in every worker.
+func isStandardStream(dir, name string) bool {
+	return (name == "0" || name == "1" || name == "2") && dir == "/proc/"+strconv.Itoa(os.Getpid())+"/fd"
 }
 
 // isAnonymous recognises links such as /proc/1/fd/1 -> pipe:[7], whose target is no path.
