@@ -1,7 +1,7 @@
 // node:module
 
-import { syncBuiltinExports } from "natives";
 import { builtinModules } from "ops:modules";
+import { syncBuiltinExports } from "natives";
 import { invalidArgValue, notSupported } from "../errors/errors.ts";
 import { dirname, Module, makeRequire, type Parent } from "./require.ts";
 

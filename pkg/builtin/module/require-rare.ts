@@ -1,7 +1,7 @@
 // The parts of CommonJS that most files never reach.
 
-import { compileFunction, evaluateModule, moduleIsAsync, moduleNamespace, promiseDetails, runScript } from "natives";
 import { builtinModules, type Loaded } from "ops:modules";
+import { compileFunction, evaluateModule, moduleIsAsync, moduleNamespace, promiseDetails, runScript } from "natives";
 import { then } from "../core/core.ts";
 import { invalidArgValue, nodeError, validateString } from "../errors/errors.ts";
 import { dirname, locate, Module, type Parent, rewrapped } from "./require.ts";
@@ -21,7 +21,10 @@ export function isBuiltin(name: string): boolean {
 }
 
 export function readSource(filename: string): string {
-  return (require("node:fs") as { readFileSync(path: string, encoding: string): string }).readFileSync(filename, "utf8");
+  return (require("node:fs") as { readFileSync(path: string, encoding: string): string }).readFileSync(
+    filename,
+    "utf8",
+  );
 }
 
 export function compileWrapper(source: string, filename: string): (...args: unknown[]) => unknown {

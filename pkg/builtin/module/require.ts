@@ -1,8 +1,8 @@
 // CommonJS, in the steps that Node exposes and that mocking libraries replace. Go resolves, authorises and compiles.
 // The linker calls runMain and importCommonJS by name.
 
-import { moduleFunction } from "natives";
 import { content, describe, type Loaded, load, resolve } from "ops:modules";
+import { moduleFunction } from "natives";
 import { apply, parseJSON, publicValue, table } from "../core/core.ts";
 
 type Rare = typeof import("./require-rare.ts");
