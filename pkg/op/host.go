@@ -87,6 +87,14 @@ func (h *Host) Remove(handle Handle) io.Closer {
 	return resource
 }
 
+// Release removes a resource and closes it, if it is still open.
+func (h *Host) Release(handle Handle) error {
+	if resource := h.Remove(handle); resource != nil {
+		return resource.Close()
+	}
+	return nil
+}
+
 // Get finds an open resource of type T.
 func Get[T any](h *Host, handle Handle) (T, error) {
 	h.mu.Lock()

@@ -1,6 +1,6 @@
 import { utf8Read, utf8Write } from "natives";
 import { type BufferSource, bytesOf, defineInterface, joinBytes } from "../dom/interface.ts";
-import { nodeError, invalidArgType } from "../errors/errors.ts";
+import { invalidArgType, nodeError } from "../errors/errors.ts";
 import { type Charset, charsetFor } from "./charsets.ts";
 import { encodeUtf8 } from "./utf8.ts";
 

@@ -22,7 +22,10 @@ function asText(whole: Whole): string {
   return typeof whole !== "string" ? decodeUtf8(whole) : whole.charCodeAt(0) === 0xfeff ? whole.slice(1) : whole;
 }
 
-export function defineBodyReaders<T extends { headers: Headers }>(prototype: T, bodyOf: (owner: T) => Body | null): void {
+export function defineBodyReaders<T extends { headers: Headers }>(
+  prototype: T,
+  bodyOf: (owner: T) => Body | null,
+): void {
   function whole(owner: unknown): Whole | Promise<Whole> {
     const content = bodyOf(owner as T)?.take() ?? "";
     return isWhole(content) ? content : readAll(content, true);

@@ -98,7 +98,8 @@ export class Body {
     if (this.#content !== undefined) return new Body(this.take());
     // A byte stream would detach the guest's chunks.
     const source = this.take() as Source;
-    const stream = new (streams().ReadableStream<Uint8Array>)(
+    const { ReadableStream } = streams();
+    const stream = new ReadableStream<Uint8Array>(
       {
         async pull(controller) {
           const chunk = await source.read();

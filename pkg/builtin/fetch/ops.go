@@ -15,13 +15,6 @@ func Ops() []op.Op {
 		op.Sync("endBody", op.Held(), endBody),
 		op.Async("head", op.Held(), head),
 		op.Async("read", op.Held(), read),
-		op.Sync("close", op.Held(), release),
+		op.Sync("close", op.Held(), (*op.Host).Release),
 	}
-}
-
-func release(h *op.Host, handle op.Handle) error {
-	if resource := h.Remove(handle); resource != nil {
-		return resource.Close()
-	}
-	return nil
 }

@@ -33,7 +33,8 @@ function readResponse(content: unknown, init: ResponseInit | null, type?: string
     throw new TypeError(`Response constructor: Expected ${init} to be a dictionary.`);
   }
   const status = init?.status === undefined ? 200 : init.status & 0xffff;
-  if (status < 200 || status > 599) throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.');
+  if (status < 200 || status > 599)
+    throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.');
   const statusText = init?.statusText === undefined ? "" : `${init.statusText}`;
   if (/[^\t -~\x80-\xff]/.test(statusText)) throw new TypeError("Invalid statusText");
   if (content !== null && forbidsBody(status)) {
@@ -112,4 +113,13 @@ export class Response {
   }
 }
 
-defineInterface(Response, "Response", ["status", "statusText", "headers", "bodyUsed", "ok", "redirected", "type", "url"]);
+defineInterface(Response, "Response", [
+  "status",
+  "statusText",
+  "headers",
+  "bodyUsed",
+  "ok",
+  "redirected",
+  "type",
+  "url",
+]);

@@ -50,7 +50,8 @@ export class MessagePort extends EventTarget {
     if (!message) {
       if (!this.#closing) return;
       this.#closing = false;
-      return fire(this, new Event("close"));
+      fire(this, new Event("close"));
+      return;
     }
     this.#schedule();
     fire(this, new MessageEvent("message", message));
@@ -140,7 +141,10 @@ export function receiveMessageOnPort(port: MessagePort): { message: unknown } | 
   return message && { message: message.data };
 }
 
-Object.assign(MessagePort.prototype, { addListener: MessagePort.prototype.on, removeListener: MessagePort.prototype.off });
+Object.assign(MessagePort.prototype, {
+  addListener: MessagePort.prototype.on,
+  removeListener: MessagePort.prototype.off,
+});
 defineInterface(MessagePort, "MessagePort");
 defineHandlers(MessagePort.prototype, "message", "messageerror");
 defineInterface(MessageChannel, "MessageChannel");

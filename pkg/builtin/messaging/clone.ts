@@ -21,7 +21,8 @@ function tagOf(value: object): unknown {
 }
 
 /** These keep their state in private fields, so a plain copy would be an empty object. */
-const opaque = /^(?:URL|URLSearchParams|Headers|Request|Response|FormData|WebSocket|Message(?:Port|Channel)|\w+Stream)$/;
+const opaque =
+  /^(?:URL|URLSearchParams|Headers|Request|Response|FormData|WebSocket|Message(?:Port|Channel)|\w+Stream)$/;
 
 function clonePlatformObject(value: object): object | undefined {
   const tag = tagOf(value);
@@ -50,7 +51,9 @@ export function transferList(options: Transfer): object[] {
 export function cloneWith(value: unknown, transfer: object[]): unknown {
   if (new Set(transfer).size < transfer.length) throw fail("Transfer list contains a duplicate");
   const buffers = transfer.filter((item) => item instanceof ArrayBuffer);
-  const moved = transfer.filter((item) => /^MessagePort$|^(?:Readable|Writable|Transform)Stream$/.test(`${tagOf(item)}`));
+  const moved = transfer.filter((item) =>
+    /^MessagePort$|^(?:Readable|Writable|Transform)Stream$/.test(`${tagOf(item)}`),
+  );
   if (buffers.length + moved.length < transfer.length) throw fail("Found invalid object in transferList");
   const cloneHost = (object: object) => (moved.includes(object) ? object : clonePlatformObject(object));
   // V8 never asks about an error, and V8 10.9 about nothing.

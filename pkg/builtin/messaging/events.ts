@@ -28,7 +28,10 @@ function eventClass<R extends Readers>(name: string, readers: R) {
   }
   Object.defineProperty(Detailed, "name", { value: name });
   defineInterface(Detailed, name, ["type", ...keys] as (keyof Detailed)[]);
-  return Detailed as unknown as new (type: string, init?: EventInit & Partial<Fields<R>>) => Event & Fields<R>;
+  return Detailed as unknown as new (
+    type: string,
+    init?: EventInit & Partial<Fields<R>>,
+  ) => Event & Fields<R>;
 }
 
 const text = (given: unknown = "") => toUSVString(given);

@@ -12,7 +12,11 @@ function codec(name: string, decode: boolean): Transformer<BufferSource, Uint8Ar
   if (!["gzip", "deflate", "deflate-raw", "brotli"].includes(`${name}`)) throw invalidArgValue("format", name);
   const handle = open({ format: `${name}`.replace("deflate-", ""), decode });
 
-  async function feed(chunk: unknown, flush: number, sink: TransformStreamDefaultController<Uint8Array>): Promise<void> {
+  async function feed(
+    chunk: unknown,
+    flush: number,
+    sink: TransformStreamDefaultController<Uint8Array>,
+  ): Promise<void> {
     try {
       for (let input = bytesOf(chunk, "chunk"); ; input = new Uint8Array(0)) {
         const output = await step(handle, input, flush).catch((cause: Error & { code?: string }) => {

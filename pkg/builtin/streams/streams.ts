@@ -38,7 +38,10 @@ defineInterface(ReadableStream, "ReadableStream", (stream) => ({
   state: slotsOf(stream)._state,
   supportsBYOB: slotsOf(stream)._readableStreamController instanceof ReadableByteStreamController,
 }));
-defineInterface(WritableStream, "WritableStream", (stream) => ({ locked: stream.locked, state: slotsOf(stream)._state }));
+defineInterface(WritableStream, "WritableStream", (stream) => ({
+  locked: stream.locked,
+  state: slotsOf(stream)._state,
+}));
 defineInterface(TransformStream, "TransformStream", ["readable", "writable"]);
 
 // Node's stream module and its npm twin ask web streams for their state by these symbols.

@@ -111,7 +111,13 @@ function relative(input: string, base: string): string | undefined {
 }
 
 /** `href` after its setter for pathname, search or hash; `from` and `to` bound that part and its `mark`. */
-export function shortcutUpdate(href: string, from: number, to: number, mark: string, value: string): string | undefined {
+export function shortcutUpdate(
+  href: string,
+  from: number,
+  to: number,
+  mark: string,
+  value: string,
+): string | undefined {
   const end = originEnd(href);
   if (end < 0 || isDoubtful(value, href)) return undefined;
   if (mark !== "#" && (value.includes("#") || (mark === "/" && value.includes("?")))) return undefined;

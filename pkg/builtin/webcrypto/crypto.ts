@@ -1,5 +1,5 @@
-import { latin1Slice } from "natives";
 import { fillRandom } from "ops:crypto";
+import { latin1Slice } from "natives";
 import { bytesOf, defineInterface, internal, refuseGuests } from "../dom/interface.ts";
 import type { SubtleCrypto } from "./subtle.ts";
 

@@ -27,7 +27,7 @@ func Ops() []op.Op {
 		op.Async("receive", op.Held(), receive),
 		op.Async("send", op.Held(), send),
 		op.Async("close", op.Held(), sendClose),
-		op.Sync("release", op.Held(), release),
+		op.Sync("release", op.Held(), (*op.Host).Release),
 	}
 }
 
@@ -148,11 +148,4 @@ func sendClose(h *op.Host, handle op.Handle, code int, reason string) (func(), e
 		s.closing.Store(&outcome)
 		outcome <- cmp.Or[error](s.conn.Close(echo.Code, reason), echo)
 	})
-}
-
-func release(h *op.Host, handle op.Handle) error {
-	if resource := h.Remove(handle); resource != nil {
-		return resource.Close()
-	}
-	return nil
 }

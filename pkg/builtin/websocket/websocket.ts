@@ -1,9 +1,9 @@
 import { close, connect, open, receive, release, send } from "ops:websocket";
+import { utf8Length } from "natives";
 import { Blob, blobOver, contentsOf } from "../blob/blob.ts";
 import { defineHandlers, Event, type EventHandler, EventTarget, fire } from "../dom/event-target.ts";
 import { DOMException } from "../dom/exception.ts";
 import { bytesOf, defineConstants, defineInterface, isBufferSource, needArguments } from "../dom/interface.ts";
-import { utf8Length } from "natives";
 import { fieldsOf, flatten, Headers, type HeadersInit, token } from "../fetch/headers.ts";
 import { CloseEvent, ErrorEvent, MessageEvent } from "../messaging/events.ts";
 import { URL } from "../url/url.ts";
@@ -119,7 +119,8 @@ export class WebSocket extends EventTarget {
     if (this.#state === State.CONNECTING) throw new DOMException("Sent before connected.", "InvalidStateError");
     if (this.#state !== State.OPEN) return;
     const given = args[0];
-    const data = given instanceof Blob ? contentsOf(given) : isBufferSource(given) ? bytesOf(given, "data") : `${given}`;
+    const data =
+      given instanceof Blob ? contentsOf(given) : isBufferSource(given) ? bytesOf(given, "data") : `${given}`;
     const size = typeof data === "string" ? utf8Length(data) : data.length;
     this.#buffered += size;
     void send(this.#handle, data, typeof data === "string").then(() => {

@@ -59,7 +59,7 @@ func Ops() []op.Op {
 		op.Sync("open", op.Pure(), open),
 		op.Async("step", op.Pure(), step),
 		op.Sync("stepSync", op.Pure(), stepSync),
-		op.Sync("close", op.Pure(), release),
+		op.Sync("close", op.Pure(), (*op.Host).Release),
 	}
 }
 
@@ -130,11 +130,4 @@ func stepSync(h *op.Host, handle op.Handle, input []byte, flush Flush) (out Outp
 	done.Go(func() { out, err = step(h, handle, bytes.Clone(input), flush) })
 	done.Wait()
 	return out, err
-}
-
-func release(h *op.Host, handle op.Handle) error {
-	if s := h.Remove(handle); s != nil {
-		return s.Close()
-	}
-	return nil
 }
