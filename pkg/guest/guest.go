@@ -69,7 +69,7 @@ func (r *Runtime) NewGuest(entry string, env []string) (*Guest, error) {
 	g.Host.SetCwd(r.Options.Cwd)
 	g.Isolate = v8host.New(g)
 	g.linker = newLinker(g)
-	op.State[core.Modules](g.Host).Linker = g.linker
+	*op.State[core.Modules](g.Host) = core.Modules{Linker: g.linker, ChangeFlags: v8host.ChangeFlags}
 	id, err := g.linker.Builtin("core/core")
 	if err == nil {
 		err = g.Isolate.Boot(id)

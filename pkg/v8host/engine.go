@@ -13,6 +13,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"unsafe"
 )
@@ -26,13 +27,24 @@ var maxHeapMB int
 // to be loaded when first read. It returns all that a code cache depends on.
 func Configure(heapMB int, globals []string) (cacheKey string) {
 	maxHeapMB = heapMB
-	flags := fmt.Sprintf("%s --max-old-space-size=%d --stack-size=%d", engineFlags, heapMB, stackKB())
+	flags := fmt.Sprintf("%s --no-freeze-flags-after-init --max-old-space-size=%d --stack-size=%d", engineFlags, heapMB, stackKB())
 	setFlags(flags)
 	names := strings.Join(globals, "\x00") + "\x00"
 	C.avril_set_globals(cString(names))
 	C.avril_before_init()
 	return Version() + " " + flags
 }
+
+var flagsChanged atomic.Bool
+
+// ChangeFlags sets V8's flags for the whole process, which is then unfit for another file.
+func ChangeFlags(flags string) {
+	flagsChanged.Store(true)
+	setFlags(flags)
+}
+
+// FlagsChanged reports whether ChangeFlags was called.
+func FlagsChanged() bool { return flagsChanged.Load() }
 
 // stackKB keeps deep recursion a RangeError when `ulimit -s` makes threads' stacks small.
 func stackKB() uint64 {

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"os"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -11,6 +12,7 @@ import (
 	"avril/pkg/harness/engine"
 	"avril/pkg/options"
 	"avril/pkg/report"
+	"avril/pkg/v8host"
 )
 
 const (
@@ -135,6 +137,9 @@ func (q *queue) work(s *slot) {
 	} else {
 		f.Close()
 	}
+	if !keep && v8host.FlagsChanged() {
+		q.retire(result)
+	}
 	if keep || f.Large() {
 		defer end()
 	} else {
@@ -145,6 +150,14 @@ func (q *queue) work(s *slot) {
 	if !keep {
 		f.Dispose()
 	}
+}
+
+// retire ends the file and this process. The runner gives the waiting jobs to another.
+func (q *queue) retire(result *report.FileResult) {
+	result.Retire = true
+	q.emit(&report.Event{Kind: report.FileEnd, File: result})
+	q.runtime.Loader.Close()
+	os.Exit(0)
 }
 
 // prepare returns once the slot has its turn, with the files as they then are.

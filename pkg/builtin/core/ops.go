@@ -10,6 +10,7 @@ import (
 func Ops() []op.Op {
 	return []op.Op{
 		op.Sync("write", op.Pure(), func(h *op.Host, fd int, data []byte) { h.Write(fd, data) }),
+		op.Sync("changeFlags", op.Needs(everyKind()...), changeFlags),
 	}
 }
 
@@ -52,7 +53,11 @@ type Linker interface {
 }
 
 // Modules is the op.State through which the ops find their isolate's Linker.
-type Modules struct{ Linker }
+type Modules struct {
+	Linker
+	// ChangeFlags sets V8's flags.
+	ChangeFlags func(flags string)
+}
 
 func linker(h *op.Host) Linker { return op.State[Modules](h).Linker }
 

@@ -41,6 +41,8 @@ export function printWarning(process: Process, warning: Warning): void {
 
 function isSilenced(process: Process, warning: Warning): boolean {
   const flags = ["--no-warnings", `--disable-warning=${warning.name}`, `--disable-warning=${warning.code}`];
-  if (process.execArgv.some((flag) => flags.includes(flag))) return true;
-  return Object.keys(process.env).includes("NODE_NO_WARNINGS") && process.env.NODE_NO_WARNINGS === "1";
+  // A copy holds only the variables that may be read.
+  const { NODE_OPTIONS = "", NODE_NO_WARNINGS } = { ...process.env };
+  const given = [...process.execArgv, ...NODE_OPTIONS.split(" ")];
+  return NODE_NO_WARNINGS === "1" || given.some((flag) => flags.includes(flag));
 }

@@ -29,14 +29,18 @@ export function pump(parent: Entry): void {
   parent.check();
 }
 
-/** Pumps once the microtasks are over, so that what one test leaves behind does not run inside the next. */
+/**
+ * Pumps once the microtasks are over, so that what one test leaves behind does not run inside the next.
+ * As in Node, a test starts inside a microtask, so its promises come before its ticks.
+ */
 export function pumpLater(parent: Entry): void {
   if (parent.pumpQueued) return;
   parent.pumpQueued = true;
-  later(() => {
+  const go = (): void => {
     parent.pumpQueued = false;
     pump(parent);
-  });
+  };
+  later(() => queueMicrotask(go));
 }
 
 function begin(entry: Entry, parent: Entry): void {

@@ -1,4 +1,4 @@
-// Package suites installs Node, and npm packages that ship node:test suites, in the user's cache folder.
+// Package suites installs Node, and npm packages that ship node:test suites, under TMPDIR.
 package suites
 
 import (
@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -50,7 +51,7 @@ func (s *Suite) Install() (dir string, files []string, err error) {
 	name := s.Package[:strings.LastIndex(s.Package, "@")]
 	root, err := cached(name, append([]string{s.Package}, s.DevDependencies...), s.Setup, func(root string) error {
 		// Runners treat files under node_modules differently from a project's own.
-		dir := filepath.Join(root, "package")
+		dir := filepath.Join(root, "suite")
 		if err := os.Rename(filepath.Join(root, "node_modules", name), dir); err != nil {
 			return err
 		}
@@ -59,7 +60,7 @@ func (s *Suite) Install() (dir string, files []string, err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	dir = filepath.Join(root, "package")
+	dir = filepath.Join(root, "suite")
 	for _, pattern := range s.Patterns {
 		found, err := doublestar.Glob(os.DirFS(dir), pattern, doublestar.WithFilesOnly())
 		if err != nil {
@@ -82,18 +83,14 @@ func Node() (string, error) {
 
 // cached installs packages in a folder named after the recipe. The folder appears whole or not at all.
 func cached(name string, packages []string, recipe string, finish func(root string) error) (string, error) {
-	base, err := os.UserCacheDir()
+	base, err := privateFolder()
 	if err != nil {
-		base = os.TempDir()
+		return "", err
 	}
-	base = filepath.Join(base, "avril-compat")
 	digest := sha256.Sum256(fmt.Append(nil, packages, recipe))
 	root := filepath.Join(base, fmt.Sprintf("%s-%x", filepath.Base(name), digest[:4]))
 	if _, err := os.Stat(root); err == nil {
 		return root, nil
-	}
-	if err := os.MkdirAll(base, 0o755); err != nil {
-		return "", err
 	}
 	partial, err := os.MkdirTemp(base, "partial-")
 	if err != nil {
@@ -108,6 +105,19 @@ func cached(name string, packages []string, recipe string, finish func(root stri
 		return "", err
 	}
 	return root, os.Rename(partial, root)
+}
+
+// privateFolder is not under ~/.cache, because some suites refuse to serve a path with a dot-folder in it.
+func privateFolder() (string, error) {
+	dir := filepath.Join(os.TempDir(), fmt.Sprint("avril-compat-", os.Getuid()))
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	info, err := os.Lstat(dir)
+	if err == nil && int(info.Sys().(*syscall.Stat_t).Uid) != os.Getuid() {
+		err = fmt.Errorf("%s belongs to another user: set TMPDIR to a folder of your own", dir)
+	}
+	return dir, err
 }
 
 func run(dir, program string, args ...string) error {
