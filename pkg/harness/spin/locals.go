@@ -15,7 +15,7 @@ import (
 const (
 	readings     = 3
 	readingGap   = 5 * time.Millisecond
-	localsBudget = 120 * time.Millisecond
+	localsBudget = 250 * time.Millisecond
 	maxVariables = 10
 	maxFields    = 5
 	valueWidth   = 40

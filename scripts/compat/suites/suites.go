@@ -17,7 +17,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-const nodeVersion = "26.15.1"
+const NodeVersion = "26.15.1"
 
 //go:embed suites.json
 var list []byte
@@ -77,8 +77,14 @@ func Node() (string, error) {
 	// These are the packages that the install script of "node" picks from.
 	name := "node-" + runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
 	name = strings.Replace(name, "darwin-arm64", "bin-darwin-arm64", 1)
-	root, err := cached("node", []string{name + "@" + nodeVersion}, "", func(string) error { return nil })
-	return filepath.Join(root, "node_modules", name, "bin", "node"), err
+	modules, err := Packages("node", name+"@"+NodeVersion)
+	return filepath.Join(modules, name, "bin", "node"), err
+}
+
+// Packages returns a node_modules folder, under this label, that holds the packages.
+func Packages(label string, packages ...string) (string, error) {
+	root, err := cached(label, packages, "", func(string) error { return nil })
+	return filepath.Join(root, "node_modules"), err
 }
 
 // cached installs packages in a folder named after the recipe. The folder appears whole or not at all.

@@ -1,0 +1,141 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+const (
+	maxRuns = 31
+	// budget is how long one runner is given on one row. A run that takes longer is made once.
+	budget = 2 * time.Second
+)
+
+// timing is one runner's result on one row. A zero median says that it got the tests wrong.
+type timing struct {
+	*job
+	runs   []time.Duration
+	spent  time.Duration
+	median time.Duration
+	// peak is in bytes.
+	peak int64
+}
+
+// once runs the job with its output going to a file, so that no reader competes for a core.
+func (b *bench) once(j *job, cache string, meanwhile func(pid int, done <-chan struct{})) (time.Duration, error) {
+	output, err := os.Create(filepath.Join(b.root, "output"))
+	if err != nil {
+		return 0, err
+	}
+	defer func() { _ = output.Close() }()
+	cmd := j.cmd(cache)
+	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = output, output, &syscall.SysProcAttr{Setsid: true}
+	began := time.Now()
+	if err := cmd.Start(); err != nil {
+		return 0, err
+	}
+	var took time.Duration
+	done := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // the count of passed tests is the judge
+		took = time.Since(began)
+		close(done)
+	}()
+	if meanwhile != nil {
+		meanwhile(cmd.Process.Pid, done)
+	}
+	<-done
+	text, err := os.ReadFile(output.Name())
+	if err != nil {
+		return 0, err
+	}
+	return took, j.verify(text)
+}
+
+// measure times the jobs in turn, so that a drift in the machine's speed falls on all of them.
+// A first run fills the cache, and is the one in which memory is sampled.
+func (b *bench) measure(jobs []*job, cold bool) ([]*timing, error) {
+	var all []*timing
+	for _, j := range jobs {
+		all = append(all, &timing{job: j})
+	}
+	for round := range maxRuns + 1 {
+		for _, t := range all {
+			if t.spent > budget || round == 0 && cold {
+				continue
+			}
+			cache := filepath.Join(b.root, "cache", t.family)
+			if cold {
+				cache += "-cold"
+				if err := os.RemoveAll(cache); err != nil {
+					return nil, err
+				}
+			}
+			if err := t.sample(b, cache, round); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, t := range all {
+		if slices.Sort(t.runs); len(t.runs) > 0 {
+			t.median = t.runs[len(t.runs)/2]
+		}
+	}
+	return all, nil
+}
+
+func (t *timing) sample(b *bench, cache string, round int) error {
+	if err := os.MkdirAll(cache, 0o755); err != nil {
+		return err
+	}
+	var watch func(int, <-chan struct{})
+	if round == 0 {
+		watch = t.watchMemory
+	}
+	took, err := b.once(t.job, cache, watch)
+	switch {
+	case err != nil && t.family == "avril":
+		return err
+	case err != nil:
+		fmt.Fprintln(os.Stderr, err)
+		t.runs, t.spent = nil, 2*budget
+	case round > 0:
+		t.runs, t.spent = append(t.runs, took), t.spent+took
+	}
+	return nil
+}
+
+// watchMemory keeps the largest sum of the proportional set sizes in the runner's process tree.
+func (t *timing) watchMemory(pid int, done <-chan struct{}) {
+	for {
+		t.peak = max(t.peak, sessionMemory(strconv.Itoa(pid)))
+		select {
+		case <-done:
+			return
+		case <-time.After(time.Millisecond):
+		}
+	}
+}
+
+func sessionMemory(session string) (total int64) {
+	processes, _ := filepath.Glob("/proc/[0-9]*")
+	for _, dir := range processes {
+		stat, _ := os.ReadFile(dir + "/stat")
+		if fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])); len(fields) < 4 || fields[3] != session {
+			continue
+		}
+		rollup, _ := os.ReadFile(dir + "/smaps_rollup")
+		if _, rest, ok := strings.Cut(string(rollup), "\nPss:"); ok {
+			kb, _ := strconv.ParseInt(strings.Fields(rest)[0], 10, 64)
+			total += kb << 10
+		}
+	}
+	return total
+}
