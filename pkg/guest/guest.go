@@ -68,6 +68,7 @@ func (r *Runtime) NewGuest(entry string, env []string) (*Guest, error) {
 	g.Host.Ctx, g.cancel = context.WithCancel(context.Background())
 	g.Host.SetCwd(r.Options.Cwd)
 	g.Isolate = v8host.New(g)
+	g.Host.RedetectTimeZone = g.Isolate.RedetectTimeZone
 	g.linker = newLinker(g)
 	*op.State[core.Modules](g.Host) = core.Modules{Linker: g.linker, ChangeFlags: v8host.ChangeFlags}
 	id, err := g.linker.Builtin("core/core")

@@ -30,6 +30,8 @@ type Host struct {
 	// Block tells the watchdog that a sync op waits on something alive, such as
 	// `child "git status"`. The op gives up when ctx ends, and always calls done.
 	Block func(what string) (ctx context.Context, done func())
+	// RedetectTimeZone makes V8 read the process's TZ again. It is for sync ops, and for resources as the file ends.
+	RedetectTimeZone func()
 	// Spawned is set by an op that starts a process, so that stray descendants are hunted down at the end.
 	Spawned atomic.Bool
 

@@ -29,6 +29,7 @@ avril_isolate* avril_attach(void* v8_isolate, uintptr_t handle);
 void avril_detach(avril_isolate* host);
 void avril_free(avril_isolate* host);
 size_t avril_memory(avril_isolate* host);
+void avril_redetect_time_zone(avril_isolate* host);
 
 // `code` must stay where it is until the isolate is disposed.
 avril_reply avril_compile(avril_isolate* host, int id, int kind, const char* name, size_t name_size, const char* code,

@@ -131,7 +131,7 @@ struct Native {
   const char* name;
   v8::FunctionCallback callback;
 };
-extern const Native kLoopNatives[], kModuleNatives[], kReflectNatives[], kTextNatives[], kCloneNatives[];
+extern const Native kLoopNatives[], kModuleNatives[], kReflectNatives[], kTextNatives[], kCloneNatives[], kMessageNatives[];
 
 }  // namespace avril
 #endif

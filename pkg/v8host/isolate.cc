@@ -5,6 +5,8 @@
 #include <cstring>
 
 #include "_cgo_export.h"
+#include <ctime>
+
 #include "companion.h"
 #include "libplatform/libplatform.h"
 
@@ -62,7 +64,7 @@ MaybeLocal<Function> NewFunction(Isolate* isolate, FunctionCallback callback) {
 void FindNative(const Args& args) {
   Isolate* isolate = args.GetIsolate();
   String::Utf8Value name(isolate, args[0]);
-  for (const Native* list : {kLoopNatives, kModuleNatives, kReflectNatives, kTextNatives, kCloneNatives}) {
+  for (const Native* list : {kLoopNatives, kModuleNatives, kReflectNatives, kTextNatives, kCloneNatives, kMessageNatives}) {
     for (; list->name; list++) {
       if (strcmp(list->name, *name) != 0) continue;
       Local<Function> function;
@@ -201,6 +203,14 @@ size_t avril_memory(avril_isolate* host) {
   HeapStatistics stats;
   host->isolate->GetHeapStatistics(&stats);
   return stats.total_heap_size() + stats.external_memory();
+}
+
+void avril_redetect_time_zone(avril_isolate* host) {
+  Locker locker(host->isolate);
+  Isolate::Scope isolate_scope(host->isolate);
+  HandleScope handles(host->isolate);
+  tzset();
+  host->isolate->DateTimeConfigurationChangeNotification(Isolate::TimeZoneDetection::kRedetect);
 }
 
 void avril_detach(avril_isolate* host) {

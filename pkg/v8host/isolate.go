@@ -147,6 +147,9 @@ func (i *Isolate) Terminated() bool { return i.stopped.Load() }
 // Memory is the size of the heap and the buffers, in bytes.
 func (i *Isolate) Memory() int { return int(C.avril_memory(i.host)) }
 
+// RedetectTimeZone sets the default time zone of this isolate, and of those that have yet to use one, from TZ.
+func (i *Isolate) RedetectTimeZone() { C.avril_redetect_time_zone(i.host) }
+
 // Dispose frees the isolate.
 func (i *Isolate) Dispose() {
 	i.life.Lock()

@@ -1,14 +1,15 @@
-// The message channel of a forked child, for both its ends. It speaks Node's
-// protocol, a line of JSON for each message, so either end may be Node itself.
+// The message channel of a forked child, for both its ends.
 
+import type { Buffer } from "../buffer/buffer.ts";
 import { nextTick } from "../core/core.ts";
 import { type AnyFunction, invalidArgType, missingArgs, nodeError, notSupported } from "../errors/errors.ts";
 import type { EventEmitter, EventName } from "../events/emitter.ts";
 import { Pipe } from "../fs/pipe.ts";
+import { type Framing, framingFor } from "./framing.ts";
 
 export interface Connected {
   connected?: boolean;
-  channel?: { ref(): void; unref(): void } | null;
+  channel?: Channel | null;
   send?(message: unknown, ...rest: unknown[]): boolean;
   disconnect?(): void;
 }
@@ -18,15 +19,18 @@ type Owner = EventEmitter & Connected;
 class Channel {
   readonly #owner: Owner;
   readonly #fd: number;
+  readonly #framing: Framing;
   readonly #onClose: () => void;
   #pipe: Pipe | undefined;
-  #partial = "";
+  /** How many want the channel to keep the program alive. NaN once `ref` or `unref` has decided. */
+  #wanted = 0;
   /** Messages wait here until somebody listens. */
   readonly #unheard: unknown[] = [];
 
-  constructor(owner: Owner, fd: number, onClose: () => void) {
+  constructor(owner: Owner, fd: number, framing: Framing, onClose: () => void) {
     this.#owner = owner;
     this.#fd = fd;
+    this.#framing = framing;
     this.#onClose = onClose;
   }
 
@@ -34,8 +38,7 @@ class Channel {
   get pipe(): Pipe {
     this.#pipe ??= new Pipe(this.#fd, {})
       .unref()
-      .setEncoding("utf8")
-      .on("data", (text: string) => this.#receive(text))
+      .on("data", (chunk: Buffer) => this.#receive(chunk))
       // A failed write is reported to its sender.
       .on("error", () => {})
       .on("close", () => {
@@ -47,12 +50,27 @@ class Channel {
     return this.#pipe;
   }
 
-  #receive(text: string): void {
-    const lines = text.split("\n");
-    lines[0] = this.#partial + lines[0];
-    this.#partial = lines.pop() as string;
-    for (const line of lines) {
-      const message = JSON.parse(line);
+  ref(): void {
+    this.#wanted = Number.NaN;
+    this.pipe.ref();
+  }
+
+  unref(): void {
+    this.#wanted = Number.NaN;
+    this.pipe.unref();
+  }
+
+  /** Undocumented in Node, but execa uses this pair. */
+  refCounted(): void {
+    if (++this.#wanted === 1) this.pipe.ref();
+  }
+
+  unrefCounted(): void {
+    if (--this.#wanted === 0) this.pipe.unref();
+  }
+
+  #receive(chunk: Buffer): void {
+    for (const message of this.#framing.decode(chunk) as ({ cmd?: unknown } | null)[]) {
       if (typeof message?.cmd === "string" && message.cmd.startsWith("NODE_")) continue;
       this.#unheard.push(message);
     }
@@ -75,7 +93,7 @@ class Channel {
       if (callback) callback(error ?? null);
       else if (error) this.#owner.emit("error", error);
     };
-    if (this.#owner.connected) return this.pipe.write(`${JSON.stringify(message)}\n`, done);
+    if (this.#owner.connected) return this.pipe.write(this.#framing.encode(message), done);
     nextTick(done, nodeError(Error, "ERR_IPC_CHANNEL_CLOSED", "Channel closed"));
     return false;
   }
@@ -90,23 +108,20 @@ class Channel {
   }
 }
 
-export function attachChannel(owner: Owner, fd: number, onClose: () => void): Channel {
-  const channel = new Channel(owner, fd, onClose);
+export function attachChannel(owner: Owner, fd: number, serialization: string | undefined, onClose: () => void): Channel {
+  const channel = new Channel(owner, fd, framingFor(serialization), onClose);
   owner.connected = true;
   owner.send = (message, ...rest) => channel.send(message, ...rest);
   owner.disconnect = () => channel.disconnect();
   owner.on("newListener", (event: EventName) => event === "message" && nextTick(() => channel.deliver()));
-  owner.channel = { ref: () => void channel.pipe.ref(), unref: () => void channel.pipe.unref() };
+  owner.channel = channel;
   return channel;
 }
 
 /** The child's end, which keeps the program alive only while it is listened to. */
-export function attachToParent(process: Owner, fd: number): void {
-  const channel = attachChannel(process, fd, () => {});
+export function attachToParent(process: Owner, fd: number, serialization: string): void {
+  const channel = attachChannel(process, fd, serialization, () => {});
   const isOurs = (event: EventName) => event === "message" || event === "disconnect";
-  process.on("newListener", (event: EventName) => isOurs(event) && channel.pipe.ref());
-  process.on("removeListener", (event: EventName) => {
-    const listeners = process.listenerCount("message") + process.listenerCount("disconnect");
-    if (isOurs(event) && listeners === 0) channel.pipe.unref();
-  });
+  process.on("newListener", (event: EventName) => isOurs(event) && channel.refCounted());
+  process.on("removeListener", (event: EventName) => isOurs(event) && channel.unrefCounted());
 }

@@ -37,7 +37,7 @@ export class ChildProcess extends EventEmitter implements Connected {
     return child;
   }
 
-  #start({ command, channel }: Plan): void {
+  #start({ command, channel, options }: Plan): void {
     this.spawnfile = command.file;
     this.spawnargs = command.argv;
     let pipes: number[] | undefined;
@@ -62,7 +62,8 @@ export class ChildProcess extends EventEmitter implements Connected {
     if (channel >= 0 && pipes) {
       this.#unclosed++;
       const { attachChannel } = require("./channel.ts") as typeof import("./channel.ts");
-      this.#sources.push(attachChannel(this, pipes[channel], () => this.#closed()).pipe.ref());
+      const { pipe } = attachChannel(this, pipes[channel], options.serialization, () => this.#closed());
+      this.#sources.push(pipe.ref());
     }
   }
 

@@ -5,12 +5,12 @@ import {
   invalidArgType,
   invalidArgValue,
   nodeError,
-  notSupported,
   type Signal,
   validateAbortSignal,
   validateInteger,
   validateNumber,
   validateObject,
+  validateOneOf,
   validateString,
 } from "../errors/errors.ts";
 import { type PathLike, toPath } from "../fs/arguments.ts";
@@ -78,7 +78,7 @@ function toEnv(env: Record<string, unknown>): Record<string, string> {
   return variables;
 }
 
-function validateOptions({ argv0, shell, uid, gid, timeout, maxBuffer, signal, serialization }: SpawnOptions): void {
+function validateOptions({ argv0, shell, uid, gid, timeout, signal, serialization }: SpawnOptions): void {
   if (argv0 != null) validateString(argv0, "options.argv0");
   if (shell != null && typeof shell !== "boolean" && typeof shell !== "string") {
     throw invalidArgType("options.shell", ["boolean", "string"], shell);
@@ -86,9 +86,8 @@ function validateOptions({ argv0, shell, uid, gid, timeout, maxBuffer, signal, s
   if (uid != null) validateInteger(uid, "options.uid", 0);
   if (gid != null) validateInteger(gid, "options.gid", 0);
   if (timeout != null) validateInteger(timeout, "timeout", 0);
-  if (maxBuffer != null) validateNumber(maxBuffer, "options.maxBuffer", 0);
   validateAbortSignal(signal, "options.signal");
-  if (serialization === "advanced") throw notSupported('The "advanced" serialization of child_process');
+  validateOneOf(serialization, "options.serialization", [undefined, "json", "advanced"]);
 }
 
 /** Takes (file, args?, options?). */
@@ -115,11 +114,12 @@ export function plan(file: unknown, second?: unknown, third?: unknown): Plan {
   // A guest that replaced process.env expects its children to get the replacement.
   const env = options.env || process.env;
   const inherits = !options.env && env === view;
+  const channelEnv = { NODE_CHANNEL_FD: `${channel}`, NODE_CHANNEL_SERIALIZATION_MODE: options.serialization ?? "json" };
   const command: Command = {
     file: argv[0],
     argv: argv.with(0, options.argv0 ?? argv[0]),
     cwd: options.cwd == null ? undefined : toPath(options.cwd, "options.cwd"),
-    env: { ...(!inherits && toEnv(env)), ...(channel >= 0 && { NODE_CHANNEL_FD: `${channel}` }) },
+    env: { ...(!inherits && toEnv(env)), ...(channel >= 0 && channelEnv) },
     clearEnv: !inherits,
     stdio,
     detached: !!options.detached,
@@ -127,6 +127,11 @@ export function plan(file: unknown, second?: unknown, third?: unknown): Plan {
     gid: options.gid,
   };
   return { command, options, channel, killSignal: signalNumber(options.killSignal ?? "SIGTERM") };
+}
+
+export function maxBufferOf({ maxBuffer }: SpawnOptions): number {
+  if (maxBuffer != null) validateNumber(maxBuffer, "options.maxBuffer", 0);
+  return maxBuffer ?? 1024 * 1024;
 }
 
 export type SpawnError = Error & { code: string; errno: number };

@@ -5,7 +5,7 @@ import { type AnyFunction, nodeError, validateFunction, validateString } from ".
 import type { Duplex } from "../stream/node-stream.ts";
 import { clearTimeout, setTimeout } from "../timers/timers.ts";
 import { ChildProcess } from "./child-process.ts";
-import { plan, type SpawnOptions } from "./command.ts";
+import { maxBufferOf, plan, type SpawnOptions } from "./command.ts";
 
 /** Takes (args?, options?, callback?), where any of them may also be null. */
 function sortArguments(rest: unknown[]): [unknown[], SpawnOptions, AnyFunction | undefined] {
@@ -32,7 +32,8 @@ function gather(stream: Duplex, encoding: unknown, limit: number, overflow: () =
 
 export function execFile(file: string, ...rest: unknown[]): ChildProcess {
   const [args, options, callback] = sortArguments(rest);
-  const { encoding = "utf8", maxBuffer = 1024 * 1024, timeout } = options;
+  const { encoding = "utf8", timeout } = options;
+  const maxBuffer = maxBufferOf(options);
   const planned = plan(file, args, { ...options, stdio: "pipe" });
   const child = ChildProcess.start({ ...planned, options: { ...planned.options, timeout: 0 } });
   const streams = { stdout: child.stdout as Duplex, stderr: child.stderr as Duplex };

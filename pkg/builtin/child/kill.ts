@@ -1,5 +1,5 @@
 import * as ops from "ops:child";
-import { afterTurn } from "../core/core.ts";
+import { afterTurn, getContext, hooks } from "../core/core.ts";
 import { invalidArgType } from "../errors/errors.ts";
 import type { Process } from "../process/node-process.ts";
 import { signalName, signalNumber } from "../process/signals.ts";
@@ -14,7 +14,12 @@ export function kill(process: Process, pid: number, signal: string | number): tr
   const number = signalNumber(signal ?? "SIGTERM");
   const isSelf = ops.kill(pid | 0, number);
   const name = signalName(number) as string;
-  if (isSelf && process.listenerCount(name) > 0) afterTurn(() => process.emit(name, name, number));
-  else if (isSelf && !harmless.includes(name)) process.reallyExit(128 + number);
+  if (isSelf && process.listenerCount(name) > 0) {
+    afterTurn(() => process.emit(name, name, number));
+  } else if (isSelf && !harmless.includes(name)) {
+    const cause = new Error(`process.kill() aimed ${name} at the test's own process, which counts as an exit`);
+    hooks.uncaught(cause, "uncaughtException", getContext());
+    hooks.exit(128 + number);
+  }
   return true;
 }

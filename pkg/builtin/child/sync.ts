@@ -6,7 +6,7 @@ import { nodeError, validateString } from "../errors/errors.ts";
 import { toData } from "../fs/arguments.ts";
 import { writeSync } from "../fs/contents.ts";
 import { signalName } from "../process/signals.ts";
-import { type Plan, plan, type SpawnError, type SpawnOptions, spawnError } from "./command.ts";
+import { maxBufferOf, type Plan, plan, type SpawnError, type SpawnOptions, spawnError } from "./command.ts";
 
 type Output = string | Buffer | null;
 
@@ -22,7 +22,8 @@ interface Result {
 
 function run({ command, options, killSignal, channel }: Plan): Result {
   if (channel >= 0) throw nodeError(Error, "ERR_IPC_SYNC_FORK", "IPC cannot be used with synchronous forks");
-  const { encoding, timeout = 0, maxBuffer = 1024 * 1024 } = options;
+  const { encoding, timeout = 0 } = options;
+  const maxBuffer = maxBufferOf(options);
   const textEncoding = encoding === "buffer" ? undefined : encoding;
   const input = options.input == null ? undefined : toData(options.input, textEncoding, "options.input");
   if (input !== undefined) command.stdio[0] = { kind: "pipe" };

@@ -45,6 +45,14 @@ declare module "natives" {
     cloneHost?: (value: object) => object | undefined,
   ): unknown;
 
+  /** Writes a structured clone into what `allocate` gives. Each typed array or DataView is written with its `kindOf`. */
+  export function serializeMessage<T extends Uint8Array>(
+    value: unknown,
+    kindOf: (view: object) => number,
+    allocate: (size: number) => T,
+  ): T;
+  export function deserializeMessage(bytes: Uint8Array, makeView: (kind: number, bytes: Uint8Array) => object): unknown;
+
   export function engineVersion(): string;
   /** In bytes. */
   export function heapStatistics(): [total: number, used: number, external: number];

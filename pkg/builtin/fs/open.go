@@ -37,7 +37,21 @@ func Inherit(fd int) *File {
 	return &File{File: os.NewFile(uintptr(fd), fmt.Sprint("descriptor ", fd)), blocks: true}
 }
 
+// outputNamed gives 1 or 2 for a path that means a test's own output, which is not the worker's.
+func outputNamed(h *op.Host, path string) op.Handle {
+	switch {
+	case h.Testing && (path == "/dev/stdout" || path == "/dev/fd/1"):
+		return 1
+	case h.Testing && (path == "/dev/stderr" || path == "/dev/fd/2"):
+		return 2
+	}
+	return 0
+}
+
 func open(h *op.Host, path string, flags int, mode uint32) (op.Handle, error) {
+	if output := outputNamed(h, path); output != 0 {
+		return output, nil
+	}
 	fd, err := openFD(h, path, flags, mode)
 	if err != nil {
 		return 0, err
@@ -72,6 +86,10 @@ func readSmall(h *op.Host, path string, scratch []byte) (int, error) {
 }
 
 func writeWhole(h *op.Host, path string, data []byte, flags int, mode uint32, flush bool) error {
+	if output := outputNamed(h, path); output != 0 {
+		h.Write(int(output), data)
+		return nil
+	}
 	fd, err := openFD(h, path, flags, mode)
 	if err != nil {
 		return err

@@ -18,7 +18,8 @@ var Version string
 // launch is how `avril run` was started.
 type launch struct {
 	options.Program
-	channel op.Handle
+	channel       op.Handle
+	serialization string
 }
 
 // lastInherited bounds the search for descriptors that the parent passed.
@@ -29,10 +30,13 @@ const lastInherited = 15
 func Launch(h *op.Host, p options.Program) {
 	l := op.State[launch](h)
 	l.Program = p
-	const variable = "NODE_CHANNEL_FD"
-	number, _ := h.Env.Get(variable)
-	h.Env.Delete(variable)
-	channel, _ := strconv.Atoi(number)
+	take := func(name string) string {
+		value, _ := h.Env.Get(name)
+		h.Env.Delete(name)
+		return value
+	}
+	channel, _ := strconv.Atoi(take("NODE_CHANNEL_FD"))
+	l.serialization = take("NODE_CHANNEL_SERIALIZATION_MODE")
 	for fd := 3; fd <= max(lastInherited, min(channel, 1024)); fd++ {
 		// All that this process opened itself is closed on exec.
 		flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0)

@@ -54,11 +54,18 @@ export function installLifecycle(process: EventEmitter & Lifecycle, testing: boo
 
   hooks.lifecycle = (event, code) => {
     exitCode = code ?? exitCode;
-    if (!exiting) {
-      process._exiting = exiting = event === "exit";
+    if (exiting) return exitCode;
+    process._exiting = exiting = event === "exit";
+    try {
       process.emit(event, exitCode ?? 0);
+      return exitCode;
+    } finally {
+      // Under --isolation=none another file follows, and has a verdict of its own.
+      if (testing && exiting) {
+        exitCode = undefined;
+        process._exiting = exiting = false;
+      }
     }
-    return exitCode;
   };
 
   Object.defineProperty(process, "exitCode", {
@@ -74,12 +81,13 @@ export function installLifecycle(process: EventEmitter & Lifecycle, testing: boo
   process.reallyExit = (code = 0) => hooks.exit(code);
   process.exit = function exit(code) {
     if (code !== undefined) process.exitCode = code;
+    let status = exitCode;
     try {
-      hooks.lifecycle?.("exit");
+      status = hooks.lifecycle?.("exit");
     } catch (error) {
       hooks.uncaught(error, "uncaughtException", getContext());
     }
-    process.reallyExit(exitCode ?? 0);
+    process.reallyExit(status ?? 0);
   };
   process.hasUncaughtExceptionCaptureCallback = () => capture !== null;
   process.setUncaughtExceptionCaptureCallback = (callback) => {

@@ -15,7 +15,7 @@ const loadSignals = () => require("./signals.ts") as typeof import("./signals.ts
 const loadStdio = () => require("./stdio.ts") as typeof import("./stdio.ts");
 const loadWarnings = () => require("./warnings.ts") as typeof import("./warnings.ts");
 
-const { pid, ppid, platform, arch, execPath, entry, args, testing, version, nodeFlags, channel } = identity();
+const { pid, ppid, platform, arch, execPath, entry, args, testing, version, nodeFlags, channel, serialization } = identity();
 const started = now();
 /** The release whose behaviour we follow. Libraries choose their code paths by it. */
 const nodeVersion = "26.0.0";
@@ -146,7 +146,10 @@ Object.defineProperty(process, "mainModule", {
 });
 Object.defineProperty(process, Symbol.toStringTag, { value: "process", writable: true, configurable: true });
 installLifecycle(process, testing);
-if (channel) (require("../child/channel.ts") as typeof import("../child/channel.ts")).attachToParent(process, channel);
+if (channel) {
+  const { attachToParent } = require("../child/channel.ts") as typeof import("../child/channel.ts");
+  attachToParent(process, channel, serialization);
+}
 
 function isSignal(event: EventName): event is string {
   return typeof event === "string" && event.startsWith("SIG");

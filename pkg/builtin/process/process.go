@@ -49,7 +49,8 @@ type Identity struct {
 	Version                         string
 	NodeFlags                       []string
 	// Channel leads to the parent that forked this program, or is 0.
-	Channel op.Handle
+	Channel       op.Handle
+	Serialization string
 }
 
 var executable = sync.OnceValue(func() string {
@@ -68,7 +69,8 @@ func identity(h *op.Host) Identity {
 	}
 	return Identity{
 		Pid: os.Getpid(), Ppid: os.Getppid(), Platform: runtime.GOOS, Arch: arch, ExecPath: executable(), Entry: entry,
-		Args: h.Args, Testing: h.Testing, Version: Version, NodeFlags: l.NodeFlags, Channel: l.channel,
+		Args: h.Args, Testing: h.Testing, Version: Version, NodeFlags: l.NodeFlags,
+		Channel: l.channel, Serialization: l.serialization,
 	}
 }
 
@@ -170,6 +172,9 @@ func setEnv(h *op.Host, name string, value *string) error {
 		h.Env.Delete(name)
 	} else {
 		h.Env.Set(name, *value)
+	}
+	if name == "TZ" {
+		return applyZone(h, value)
 	}
 	return nil
 }
