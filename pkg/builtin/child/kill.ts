@@ -1,5 +1,5 @@
 import * as ops from "ops:child";
-import { afterTurn, getContext, hooks } from "../core/core.ts";
+import { afterTurn, hooks } from "../core/core.ts";
 import { invalidArgType } from "../errors/errors.ts";
 import type { Process } from "../process/node-process.ts";
 import { signalName, signalNumber } from "../process/signals.ts";
@@ -17,9 +17,7 @@ export function kill(process: Process, pid: number, signal: string | number): tr
   if (isSelf && process.listenerCount(name) > 0) {
     afterTurn(() => process.emit(name, name, number));
   } else if (isSelf && !harmless.includes(name)) {
-    const cause = new Error(`process.kill() aimed ${name} at the test's own process, which counts as an exit`);
-    hooks.uncaught(cause, "uncaughtException", getContext());
-    hooks.exit(128 + number);
+    hooks.exit(128 + number, `process.kill() aimed ${name} at avril's own process`);
   }
   return true;
 }

@@ -10,8 +10,8 @@ export interface Hooks {
   lifecycle: ((event: "beforeExit" | "exit", code?: number) => number | undefined) | undefined;
   /** Set by the harness: an error that nothing dealt with, and the context that it came from. */
   uncaught: (error: unknown, origin: Origin, context: Context | undefined) => void;
-  /** Set by the harness: `process.exit()`. It stops the guest and does not return. */
-  exit: (code: number) => void;
+  /** Set by the harness: `process.exit()`. It stops the guest and does not return. `cause` words another way to exit. */
+  exit: (code: number, cause?: string) => void;
   /** Set by the harness: nothing is pending that could run code again. */
   idle: () => void;
 }

@@ -236,8 +236,8 @@ const uncaught: Hooks["uncaught"] = (error, origin, context) => {
   }
 };
 
-function exit(code: number): void {
-  ops.stop(thrown(new Error(`process.exit(${code}) was called, which would have ended the run`)));
+function exit(code: number, cause = `process.exit(${code}) was called`): void {
+  ops.stop(thrown(new Error(`${cause}, which would have ended the run`)));
 }
 
 function idle(): void {
