@@ -49,7 +49,7 @@ type CallFrame struct {
 	}
 }
 
-// RemoteObject is a guest's value as the inspector shows it. An ordinary object has the Subtype "plain".
+// RemoteObject is a guest's value as the inspector shows it.
 type RemoteObject struct {
 	Type, Subtype, ClassName, Description, ObjectID string
 	Value                                           any

@@ -139,7 +139,7 @@ func (p *Probe) wordsOf(frame v8host.CallFrame, script string) map[string]bool {
 
 // expand shows an object as those of its fields that are mentioned.
 func (p *Probe) expand(name string, value v8host.RemoteObject, mentioned map[string]bool) []variable {
-	if value.Subtype != "plain" {
+	if value.Type != "object" || value.Subtype != "" {
 		return p.plain(name, value)
 	}
 	var fields []variable
