@@ -82,7 +82,7 @@ func (c *client) get(address string) (reply, error) {
 	c.slots <- struct{}{}
 	defer func() { <-c.slots }()
 	if c.progress != nil {
-		c.progress(address)
+		c.progress("Download " + address)
 	}
 	for attempt := 1; ; attempt++ {
 		r, err := c.attempt(address)

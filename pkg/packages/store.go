@@ -55,8 +55,8 @@ type Source struct {
 }
 
 // New returns a store and does no I/O. progress, which may be nil, is called
-// from any goroutine with the URL of each download as it starts.
-func New(o options.Modules, p *project.Project, progress func(url string)) *Store {
+// from any goroutine with a line for each download as it starts.
+func New(o options.Modules, p *project.Project, progress func(line string)) *Store {
 	s := &Store{options: o, project: p, client: newClient(o.Offline, progress)}
 	s.open = sync.OnceValue(s.readSettings)
 	return s

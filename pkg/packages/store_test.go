@@ -141,11 +141,11 @@ func TestProgressNamesDownloadsOnly(t *testing.T) {
 	var seen []string
 	for range 2 {
 		s := f.store()
-		s.client.progress = func(url string) { seen = append(seen, url) }
+		s.client.progress = func(line string) { seen = append(seen, line) }
 		_, err := load(s, f.server.URL+"/a.js")
 		f.must(err)
 	}
-	if !slices.Equal(seen, []string{f.server.URL + "/a.js"}) {
+	if !slices.Equal(seen, []string{"Download " + f.server.URL + "/a.js"}) {
 		t.Fatalf("got %q", seen)
 	}
 }

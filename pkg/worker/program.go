@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/term"
+
 	"avril/pkg/builtin/process"
 	"avril/pkg/guest"
 	"avril/pkg/harness/engine"
@@ -29,7 +31,7 @@ func RunProgram(o *options.Options, entry string) int {
 	process.DieOfSignals(killStrays)
 	defer process.HoldIfDying()
 	defer killStrays()
-	r, err := guest.NewRuntime(o, nil)
+	r, err := guest.NewRuntime(o, showDownload)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "error:", err)
 		return 1
@@ -78,4 +80,11 @@ func writeStandard(fd int, data []byte) {
 		out = os.Stderr
 	}
 	_, _ = out.Write(data) // a closed pipe ends the process by SIGPIPE
+}
+
+// showDownload prints a whole line, because the program may be writing to the terminal too.
+func showDownload(text string) {
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		fmt.Fprintln(os.Stderr, text)
+	}
 }
