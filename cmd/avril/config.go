@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"avril/pkg/capability"
+	"avril/pkg/discovery"
 	"avril/pkg/envfile"
 	"avril/pkg/options"
 	"avril/pkg/packages"
@@ -149,6 +150,10 @@ func (f *testFlags) config(replay []string) (*runner.Config, error) {
 		LogDir:         absolute(cmp.Or(f.LogDir, os.Getenv("AVRIL_TEST_LOG_DIR")), o.Cwd),
 		LogDirEnv:      f.LogDirEnv,
 		CoverageDir:    absolute(f.Coverage.or("coverage"), o.Cwd),
+	}
+	if f.LogDirEnv != "" && f.LogDir == "" {
+		// Whoever pastes a reproduce line from a CI log lacks the variable.
+		c.ReplayFlags = append(c.ReplayFlags, "--log-dir="+discovery.Display(c.LogDir, o.Cwd))
 	}
 	if f.Jobs != nil {
 		c.Jobs = *f.Jobs

@@ -82,7 +82,9 @@ func (r *round) idleWorker() (*worker, error) {
 // so deeper is faster, unless the next step depends on a verdict.
 func (r *round) depth(w *worker) int {
 	switch c := r.config; {
-	case c.ProcessPerFile || c.Bail > 0 || c.Retry > 0 || c.LogDir != "" || w.queue[0].suspect || r.pending[0].suspect:
+	case c.ProcessPerFile, c.Bail > 0, c.Retry > 0 && c.Options.Test.SharedIsolate:
+		return 1
+	case c.LogDir != "", w.queue[0].suspect, r.pending[0].suspect:
 		return 1
 	case c.Jobs == 1:
 		return math.MaxInt
@@ -101,9 +103,14 @@ func (r *round) rebalance() {
 	}
 	for _, w := range r.pool.workers {
 		if len(w.queue) > 1 && w.running() && r.now.Sub(w.queue[0].file.StartedAt()) > quickFile {
-			r.takeBack(w, min(max(w.link.Recall()-w.finished, 1), len(w.queue)))
+			r.recall(w)
 		}
 	}
+}
+
+// recall takes back all that w has not started.
+func (r *round) recall(w *worker) {
+	r.takeBack(w, min(max(w.link.Recall()-w.finished, 0), len(w.queue)))
 }
 
 func (r *round) send(w *worker) error {

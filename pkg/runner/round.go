@@ -127,6 +127,8 @@ func (r *round) handle(w *worker, e *report.Event) {
 		// A retry is promised a new isolate, which only a new worker gives when files share one.
 		if t.file.Result.Retire || r.config.ProcessPerFile || r.config.Options.Test.SharedIsolate && r.willRetry(t) {
 			r.takeBack(w, 0)
+		} else if r.willRetry(t) && len(w.queue) > 1 {
+			r.recall(w) // Later files' output waits for the retry, so it must not be last in a long queue.
 		}
 		r.finish(t)
 	}

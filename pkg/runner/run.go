@@ -63,7 +63,7 @@ func (s *Session) Run(found *discovery.Result, files []discovery.File, whyEmpty 
 		first = *s.config.Seed
 	}
 	// Rounds do not overlap: files need only be independent of other files, not of themselves.
-	for i := 0; i < s.config.Repeat && !r.stopped; i++ {
+	for i := 0; i < s.config.Repeat && len(files) > 0 && !r.stopped; i++ {
 		seed, order := first+uint64(i), files
 		if s.config.Options.Test.Shuffle {
 			order = discovery.Shuffled(files, seed, s.config.Options.Cwd)
