@@ -11,7 +11,7 @@ endif
 GO_FLAGS := -trimpath $(if $(filter rogchap,$(V8GO)),-tags rogchap)
 HEADERS := third_party/v8/$(V8GO)/v8.h
 
-.PHONY: all generate demo install test test-e2e compat lint format bench dist clean
+.PHONY: all generate demo integration install test test-e2e compat lint format bench dist clean
 
 all: generate
 	go build $(GO_FLAGS) -ldflags '-w -X main.version=$(VERSION)' -o bin/avril ./cmd/avril
@@ -29,6 +29,11 @@ third_party/node_modules/.package-lock.json: third_party/package-lock.json
 
 demo: all
 	cd examples/shop && ../../bin/avril test
+
+# Needs redis-server and node.
+integration: all
+	npm ci --prefix examples/integration --ignore-scripts
+	cd examples/integration && for shard in 1/2 2/2; do ../../bin/avril test --jobs=2 --shard=$$shard --log-dir=logs || exit; done
 
 install: all
 	install -d "$(DESTDIR)$(PREFIX)/bin"

@@ -74,8 +74,8 @@ void DeserializeMessage(const Args& args) {
   Views views(args);
   auto bytes = args[0].As<ArrayBufferView>();
   auto store = bytes->Buffer()->GetBackingStore();
-  ValueDeserializer reader(views.isolate, static_cast<uint8_t*>(store->Data()) + bytes->ByteOffset(), bytes->ByteLength(),
-                           &views);
+  ValueDeserializer reader(views.isolate, static_cast<uint8_t*>(store->Data()) + bytes->ByteOffset(),
+                           bytes->ByteLength(), &views);
   views.reader = &reader;
   Local<Value> value;
   if (reader.ReadHeader(views.context).IsJust() && reader.ReadValue(views.context).ToLocal(&value)) {
@@ -85,6 +85,7 @@ void DeserializeMessage(const Args& args) {
 
 }  // namespace
 
-const Native kMessageNatives[] = {{"serializeMessage", SerializeMessage}, {"deserializeMessage", DeserializeMessage}, {}};
+const Native kMessageNatives[] = {
+    {"serializeMessage", SerializeMessage}, {"deserializeMessage", DeserializeMessage}, {}};
 
 }  // namespace avril

@@ -10,12 +10,20 @@ suite("links through supertest", (ctx: ContextWithServers) => {
   after(() => teardown(ctx));
 
   test("the first link is /1", async () => {
-    await request(ctx.url).post("/links").type("form").send({ url: "https://example.test/" }).expect(201, { path: "/1" });
+    await request(ctx.url)
+      .post("/links")
+      .type("form")
+      .send({ url: "https://example.test/" })
+      .expect(201, { path: "/1" });
     await request(ctx.url).get("/1").expect(302).expect("location", "https://example.test/");
   });
 
   test("a relative URL is refused", async () => {
-    await request(ctx.url).post("/links").type("form").send({ url: "nowhere" }).expect(400, /must be absolute/);
+    await request(ctx.url)
+      .post("/links")
+      .type("form")
+      .send({ url: "nowhere" })
+      .expect(400, /must be absolute/);
   });
 
   test("an unknown link is not found", async () => {

@@ -108,7 +108,12 @@ class Channel {
   }
 }
 
-export function attachChannel(owner: Owner, fd: number, serialization: string | undefined, onClose: () => void): Channel {
+export function attachChannel(
+  owner: Owner,
+  fd: number,
+  serialization: string | undefined,
+  onClose: () => void,
+): Channel {
   const channel = new Channel(owner, fd, framingFor(serialization), onClose);
   owner.connected = true;
   owner.send = (message, ...rest) => channel.send(message, ...rest);

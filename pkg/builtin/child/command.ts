@@ -1,6 +1,6 @@
 // From the arguments of node:child_process to a command for the op.
 
-import type { CommandIn as Command, StdioIn as Stdio } from "ops:child";
+import type { CommandIn, StdioIn as Stdio } from "ops:child";
 import {
   invalidArgType,
   invalidArgValue,
@@ -18,6 +18,7 @@ import { env as view } from "../process/env.ts";
 import { process } from "../process/node-process.ts";
 import { signalNumber } from "../process/signals.ts";
 
+type Command = CommandIn & { file: string; argv: string[]; stdio: Stdio[] };
 type StdioOption = string | number | object | null | undefined;
 
 export interface SpawnOptions {
@@ -114,10 +115,13 @@ export function plan(file: unknown, second?: unknown, third?: unknown): Plan {
   // A guest that replaced process.env expects its children to get the replacement.
   const env = options.env || process.env;
   const inherits = !options.env && env === view;
-  const channelEnv = { NODE_CHANNEL_FD: `${channel}`, NODE_CHANNEL_SERIALIZATION_MODE: options.serialization ?? "json" };
+  const channelEnv = {
+    NODE_CHANNEL_FD: `${channel}`,
+    NODE_CHANNEL_SERIALIZATION_MODE: options.serialization ?? "json",
+  };
   const command: Command = {
     file: argv[0],
-    argv: argv.with(0, options.argv0 ?? argv[0]),
+    argv: [options.argv0 ?? argv[0], ...argv.slice(1)],
     cwd: options.cwd == null ? undefined : toPath(options.cwd, "options.cwd"),
     env: { ...(!inherits && toEnv(env)), ...(channel >= 0 && channelEnv) },
     clearEnv: !inherits,

@@ -34,11 +34,12 @@ function fork(module: PathLike, second?: string[] | ForkOptions | null, third?: 
 
 function withPromiseForm(call: (...args: unknown[]) => ChildProcess): AnyFunction {
   function promised(...args: unknown[]): Promise<unknown> {
-    const { promise, resolve, reject } = Promise.withResolvers();
-    const child = call(...args, (error: Error | null, stdout: unknown, stderr: unknown) => {
-      if (error) reject(Object.assign(error, { stdout, stderr }));
-      else resolve({ stdout, stderr });
+    let settle: AnyFunction;
+    const promise = new Promise((resolve, reject) => {
+      settle = (error: Error | null, stdout: unknown, stderr: unknown) =>
+        error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr });
     });
+    const child = call(...args, (...outcome: unknown[]) => settle(...outcome));
     return Object.assign(promise, { child });
   }
   return Object.defineProperty(call, Symbol.for("nodejs.util.promisify.custom"), { value: promised });

@@ -107,10 +107,12 @@ export const pathCalls = {
   symlink: (target: PathLike, path: PathLike) => ops.symlink(toPath(target, "target"), toPath(path)),
   copyFile: (from: PathLike, to: PathLike, mode?: number) => ops.copyFile(...copyArguments(from, to, mode)),
   chmod: (path: PathLike, mode: Mode) => ops.chmod(toPath(path), parseMode(mode)),
-  chown: (path: PathLike, uid: number, gid: number) => ops.chown(toPath(path), toId(uid, "uid"), toId(gid, "gid"), true),
+  chown: (path: PathLike, uid: number, gid: number) =>
+    ops.chown(toPath(path), toId(uid, "uid"), toId(gid, "gid"), true),
   lchown: (path: PathLike, uid: number, gid: number) =>
     ops.chown(toPath(path), toId(uid, "uid"), toId(gid, "gid"), false),
-  utimes: (path: PathLike, atime: Time, mtime: Time) => ops.utimes(toPath(path), toSeconds(atime), toSeconds(mtime), true),
+  utimes: (path: PathLike, atime: Time, mtime: Time) =>
+    ops.utimes(toPath(path), toSeconds(atime), toSeconds(mtime), true),
   lutimes: (path: PathLike, atime: Time, mtime: Time) =>
     ops.utimes(toPath(path), toSeconds(atime), toSeconds(mtime), false),
   truncate(path: PathLike, length?: number): void {

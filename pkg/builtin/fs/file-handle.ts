@@ -47,7 +47,9 @@ export class FileHandle extends EventEmitter {
   }
 
   readLines(options?: StreamOptions): unknown {
-    const { createInterface } = (require("../readline/node-readline.ts") as typeof import("../readline/node-readline.ts")).default;
+    const { createInterface } = (
+      require("../readline/node-readline.ts") as typeof import("../readline/node-readline.ts")
+    ).default;
     return createInterface({ input: this.createReadStream(options), crlfDelay: Number.POSITIVE_INFINITY });
   }
 

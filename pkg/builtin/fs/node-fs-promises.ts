@@ -35,7 +35,8 @@ export default Object.assign(promises, {
   ),
   writeFile: writing("w"),
   appendFile: writing("a"),
-  open: async (path: PathLike, flags?: Mode, mode?: Mode) => new (loadHandle().FileHandle)(await open(path, flags, mode)),
+  open: async (path: PathLike, flags?: Mode, mode?: Mode) =>
+    new (loadHandle().FileHandle)(await open(path, flags, mode)),
   async mkdtempDisposable(prefix: PathLike, options?: Options) {
     const path = await mkdtemp(prefix, options);
     const absolute = pathCalls.realpath(path);

@@ -50,7 +50,10 @@ function setUp(stream: FileStream, path: PathLike | undefined, options: StreamOp
     stream.fd = toFd(fd);
   } else if (typeof fd.fd === "number") {
     stream.fd = fd.fd;
-    stream[calls] = { ...(fs as Record<string, AnyFunction>), close: (_: number, done: Callback) => fd.close().then(() => done(), done) };
+    stream[calls] = {
+      ...(fs as Record<string, AnyFunction>),
+      close: (_: number, done: Callback) => fd.close().then(() => done(), done),
+    };
     fd.on("close", () => stream.close());
   } else {
     throw invalidArgType("options.fd", ["number", "FileHandle"], fd);

@@ -1,8 +1,8 @@
 // node:process and the `process` global. Most files touch it, so whatever is rarely used loads on demand.
 
-import { engineVersion, heapStatistics, now } from "natives";
 import { load } from "ops:modules";
 import { chdir, credentials, cwd, identity, umask, usage } from "ops:process";
+import { engineVersion, heapStatistics, now } from "natives";
 import { nextTick, publicValue } from "../core/core.ts";
 import { type AnyFunction, notSupported, validateArray, validateString } from "../errors/errors.ts";
 import { EventEmitter, type EventName } from "../events/emitter.ts";
@@ -15,7 +15,8 @@ const loadSignals = () => require("./signals.ts") as typeof import("./signals.ts
 const loadStdio = () => require("./stdio.ts") as typeof import("./stdio.ts");
 const loadWarnings = () => require("./warnings.ts") as typeof import("./warnings.ts");
 
-const { pid, ppid, platform, arch, execPath, entry, args, testing, version, nodeFlags, channel, serialization } = identity();
+const { pid, ppid, platform, arch, execPath, entry, args, testing, version, nodeFlags, channel, serialization } =
+  identity();
 const started = now();
 /** The release whose behaviour we follow. Libraries choose their code paths by it. */
 const nodeVersion = "26.0.0";

@@ -42,6 +42,7 @@ export function openOutput(fd: number): Output {
 
 export function openInput(): Pipe {
   const { Pipe } = require("../fs/pipe.ts") as typeof import("../fs/pipe.ts");
-  const input = terminalSize(0).length > 0 ? new (terminal().ReadStream)(0) : new Pipe(0, { writable: false, lazy: true });
+  const input =
+    terminalSize(0).length > 0 ? new (terminal().ReadStream)(0) : new Pipe(0, { writable: false, lazy: true });
   return Object.assign(input, { fd: 0 });
 }

@@ -26,7 +26,9 @@ export const env = {
     validateString(name, "name");
     validateString(value, "value");
     if (!/^[^=\0]+$/.test(name) || value.includes("\0")) {
-      throw new TypeError(`Cannot set ${JSON.stringify(name)}: a name needs a character and no "=", and neither it nor its value may hold a NUL`);
+      throw new TypeError(
+        `Cannot set ${JSON.stringify(name)}: a name needs a character and no "=", and neither it nor its value may hold a NUL`,
+      );
     }
     setEnv(name, value);
   },

@@ -1,5 +1,5 @@
-import { utf8Slice } from "natives";
 import * as ops from "ops:child";
+import { utf8Slice } from "natives";
 import { invalidArgValue, validateArray, validateInteger, validateString } from "../errors/errors.ts";
 import { toData, toPath } from "../fs/arguments.ts";
 import { signalName, signals } from "../process/signals.ts";
@@ -54,7 +54,11 @@ export async function runToEnd(command: string, args: readonly string[], options
   const { handle } = start(command, args, options);
   const abort = () => ops.signalChild(handle, signals.SIGKILL);
   signal?.addEventListener("abort", abort);
-  const { exit, output, error } = await ops.collect(handle, input, { timeout, maxBuffer: 0, killSignal: signals.SIGKILL });
+  const { exit, output, error } = await ops.collect(handle, input, {
+    timeout,
+    maxBuffer: 0,
+    killSignal: signals.SIGKILL,
+  });
   signal?.removeEventListener("abort", abort);
   if (signal?.aborted) throw signal.reason;
 
