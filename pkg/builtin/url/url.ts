@@ -37,20 +37,51 @@ function baseOf(args: Arguments): string | undefined {
 /** An own property, so that deep comparisons tell URLs apart. */
 const serialized = Symbol("href");
 
+// Parts are found in the serialization on demand, since most URLs are asked for one or two.
+
+function hashStart(href: string): number {
+  const hash = href.indexOf("#");
+  return hash < 0 ? href.length : hash;
+}
+
+/** `end` is where the path ends. */
+function pathStart(href: string, end: number): number {
+  const start = href.indexOf(":") + 1;
+  if (href[start] !== "/" || href[start + 1] !== "/") return href.startsWith("/.//", start) ? start + 2 : start;
+  const slash = href.indexOf("/", start + 2);
+  return slash < 0 || slash > end ? end : slash;
+}
+
+/** The credentials, host and port. */
+function authority(href: string): string {
+  const start = href.indexOf(":") + 1;
+  return href[start + 1] === "/" ? href.slice(start + 2, pathStart(href, pathEnd(href))) : "";
+}
+
+function hostOf(href: string): string {
+  const whole = authority(href);
+  return whole.slice(whole.indexOf("@") + 1);
+}
+
+function hostnameEnd(host: string): number {
+  const colon = host.indexOf(":", host[0] === "[" ? host.indexOf("]") : 0);
+  return colon < 0 ? host.length : colon;
+}
+
+function credentials(href: string): string[] {
+  const whole = authority(href);
+  const at = whole.indexOf("@");
+  return at < 0 ? [] : whole.slice(0, at).split(":");
+}
+
 export class URL {
   declare [serialized]: string;
-  // Offsets into the serialization. Without a host, the first three are equal.
-  #hostStart = 0;
-  #hostEnd = 0;
-  #pathStart = 0;
-  #pathEnd = 0;
-  #hashStart = 0;
   #params: URLSearchParams | undefined;
   /** The parameters have changed, and the serialization is still to follow. */
   #stale = false;
 
   constructor(...args: Arguments) {
-    this.#adopt(resolveOrThrow(`${args[0]}`, baseOf(args)));
+    this[serialized] = resolveOrThrow(`${args[0]}`, baseOf(args));
   }
 
   static canParse(...args: Arguments): boolean {
@@ -70,53 +101,26 @@ export class URL {
     (require("../blob/object-urls.ts") as typeof import("../blob/object-urls.ts")).revoke(`${url}`);
   }
 
-  #adopt(href: string): void {
-    this[serialized] = href;
-    const end = pathEnd(href);
-    const hash = href.indexOf("#", end);
-    this.#pathEnd = end;
-    this.#hashStart = hash < 0 ? href.length : hash;
-    const start = href.indexOf(":") + 1;
-    if (!href.startsWith("//", start)) {
-      this.#hostStart = this.#hostEnd = this.#pathStart = href.startsWith("/.//", start) ? start + 2 : start;
-      return;
-    }
-    const slash = href.indexOf("/", start + 2);
-    const pathStart = slash < 0 || slash > end ? end : slash;
-    const at = href.indexOf("@", start);
-    const hostStart = at < 0 || at > pathStart ? start + 2 : at + 1;
-    const colon = href.indexOf(":", href[hostStart] === "[" ? href.indexOf("]", hostStart) : hostStart);
-    this.#hostStart = hostStart;
-    this.#hostEnd = colon < 0 || colon > pathStart ? pathStart : colon;
-    this.#pathStart = pathStart;
-  }
-
   /** The serialization, up to date. Only the query and what follows it can be behind. */
   #current(): string {
     if (this.#stale) {
       this.#stale = false;
       const href = this[serialized];
       const query = URLSearchParams.prototype.toString.call(this.#params);
-      this.#adopt(href.slice(0, this.#pathEnd) + (query && `?${query}`) + href.slice(this.#hashStart));
+      this[serialized] = href.slice(0, pathEnd(href)) + (query && `?${query}`) + href.slice(hashStart(href));
     }
     return this[serialized];
   }
 
   #update(part: string, value: string): void {
-    this.#adopt(update(this.#current(), part, `${value}`));
-  }
-
-  #credentials(): string[] {
-    const href = this[serialized];
-    const start = href.indexOf(":") + 3;
-    return this.#hostStart > start ? href.slice(start, this.#hostStart - 1).split(":") : [];
+    this[serialized] = update(this.#current(), part, `${value}`);
   }
 
   get href(): string {
     return this.#current();
   }
   set href(value: string) {
-    this.#adopt(resolveOrThrow(`${value}`));
+    this[serialized] = resolveOrThrow(`${value}`);
     this.#stale = false;
     if (this.#params) reload(this.#params, this.search);
   }
@@ -136,61 +140,68 @@ export class URL {
   }
 
   get username(): string {
-    return this.#credentials()[0] ?? "";
+    return credentials(this[serialized])[0] ?? "";
   }
   set username(value: string) {
     this.#update("username", value);
   }
 
   get password(): string {
-    return this.#credentials()[1] ?? "";
+    return credentials(this[serialized])[1] ?? "";
   }
   set password(value: string) {
     this.#update("password", value);
   }
 
   get host(): string {
-    return this[serialized].slice(this.#hostStart, this.#pathStart);
+    return hostOf(this[serialized]);
   }
   set host(value: string) {
     this.#update("host", value);
   }
 
   get hostname(): string {
-    return this[serialized].slice(this.#hostStart, this.#hostEnd);
+    const host = hostOf(this[serialized]);
+    return host.slice(0, hostnameEnd(host));
   }
   set hostname(value: string) {
     this.#update("hostname", value);
   }
 
   get port(): string {
-    return this[serialized].slice(this.#hostEnd + 1, this.#pathStart);
+    const host = hostOf(this[serialized]);
+    return host.slice(hostnameEnd(host) + 1);
   }
   set port(value: string) {
     const href = this.#current();
     const text = `${value}`;
-    const plain = /^\d+$/.test(text) && href.startsWith("http") && this.#hostEnd > this.#hostStart;
-    const changed = plain && shortcut(`${href.slice(0, this.#hostEnd)}:${text}${href.slice(this.#pathStart)}`, "");
-    this.#adopt(changed || update(href, "port", text));
+    const end = pathStart(href, pathEnd(href));
+    const plain = /^\d+$/.test(text) && /^https?:/.test(href);
+    const changed = plain && shortcut(`${href.slice(0, end).replace(/:\d+$/, "")}:${text}${href.slice(end)}`, "");
+    this[serialized] = changed || update(href, "port", text);
   }
 
   get pathname(): string {
-    return this[serialized].slice(this.#pathStart, this.#pathEnd);
+    const href = this[serialized];
+    const end = pathEnd(href);
+    return href.slice(pathStart(href, end), end);
   }
   set pathname(value: string) {
     const href = this.#current();
     const text = `${value}`;
-    this.#adopt(shortcutUpdate(href, this.#pathStart, this.#pathEnd, "/", text) ?? update(href, "pathname", text));
+    const end = pathEnd(href);
+    this[serialized] = shortcutUpdate(href, pathStart(href, end), end, "/", text) ?? update(href, "pathname", text);
   }
 
   get search(): string {
-    const search = this.#current().slice(this.#pathEnd, this.#hashStart);
+    const href = this.#current();
+    const search = href.slice(pathEnd(href), hashStart(href));
     return search === "?" ? "" : search;
   }
   set search(value: string) {
     const href = this.#current();
     const text = `${value}`;
-    this.#adopt(shortcutUpdate(href, this.#pathEnd, this.#hashStart, "?", text) ?? update(href, "search", text));
+    this[serialized] = shortcutUpdate(href, pathEnd(href), hashStart(href), "?", text) ?? update(href, "search", text);
     if (this.#params) reload(this.#params, this.search);
   }
 
@@ -204,13 +215,14 @@ export class URL {
   }
 
   get hash(): string {
-    const hash = this.#current().slice(this.#hashStart);
+    const href = this.#current();
+    const hash = href.slice(hashStart(href));
     return hash === "#" ? "" : hash;
   }
   set hash(value: string) {
     const href = this.#current();
     const text = `${value}`;
-    this.#adopt(shortcutUpdate(href, this.#hashStart, href.length, "#", text) ?? update(href, "hash", text));
+    this[serialized] = shortcutUpdate(href, hashStart(href), href.length, "#", text) ?? update(href, "hash", text);
   }
 
   toString(): string {
