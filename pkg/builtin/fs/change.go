@@ -29,8 +29,11 @@ func mkdirs(h *op.Host, path string, mode uint32) (first string, err error) {
 		}
 	}
 	if errors.Is(err, syscall.EEXIST) {
-		if info, _ := os.Stat(h.Abs(path)); info != nil && info.IsDir() {
-			return first, nil
+		var st unix.Stat_t
+		// What exists may be a link, which leads anywhere or nowhere.
+		broken := onPath(h, capability.Write, "mkdir", path, true, func(path string) error { return unix.Stat(path, &st) })
+		if broken != nil || st.Mode&unix.S_IFMT == unix.S_IFDIR {
+			return first, broken
 		}
 	}
 	if first == "" {
