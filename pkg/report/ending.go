@@ -48,7 +48,7 @@ func (f *File) finish(now time.Time, how ending) {
 	}
 	for _, n := range open {
 		if !how.interrupted || n.started || n.failure != nil || len(n.failedChildren) > 0 {
-			f.abandon(n, now, how)
+			f.abandon(n, now)
 		}
 	}
 
@@ -111,7 +111,7 @@ func (f *File) blame(open []*node, how ending) (cause *Failure, culprits []*node
 	return how.cause, culprits
 }
 
-func (f *File) abandon(n *node, now time.Time, how ending) {
+func (f *File) abandon(n *node, now time.Time) {
 	n.status = Failed
 	if n.started && n.duration == 0 {
 		n.duration = now.Sub(n.startedAt)

@@ -113,7 +113,7 @@ func (t *tree) listen() {
 				continue
 			}
 			t.handle(event)
-		case <-t.notify.Errors:
+		case <-t.notify.Errors: //nolint:errcheck // Whatever went wrong, events may be lost.
 			t.mu.Lock()
 			t.overflowed = true
 			t.mu.Unlock()
