@@ -50,6 +50,8 @@ type Op struct {
 	// Async ops return a promise.
 	Async bool
 	fn    reflect.Value
+	// direct, if set, decodes the arguments and calls fn without reflection's help.
+	direct func(*Host, decoder) (reflect.Value, error)
 }
 
 // Sync declares an op that runs on the isolate's thread. fn is
@@ -94,6 +96,9 @@ func resultOf(fn reflect.Type) reflect.Type {
 
 // Call runs a sync op on encoded arguments.
 func (o *Op) Call(h *Host, encoded []byte) (reflect.Value, error) {
+	if o.direct != nil {
+		return o.direct(h, decoder{data: encoded})
+	}
 	var room [8]reflect.Value
 	args, err := o.decodeArgs(room[:0], h, encoded)
 	if err != nil {
@@ -152,20 +157,26 @@ func (o *Op) decodeArgs(args []reflect.Value, h *Host, encoded []byte) ([]reflec
 	for i := 1; i < fn.NumIn(); i++ {
 		arg := reflect.New(fn.In(i)).Elem()
 		if err := d.decode(arg); err != nil {
-			return nil, &Error{Name: "TypeError", Code: "ERR_INVALID_ARG_TYPE", Message: fmt.Sprintf("%s: %v", o.Name, err)}
+			return nil, badArgument(o.Name, err)
 		}
 		args = append(args, arg)
 	}
 	return args, nil
 }
 
-// invoke turns a panic into an exception: a bad argument from one test must not end the worker.
+func badArgument(name string, err error) error {
+	return &Error{Name: "TypeError", Code: "ERR_INVALID_ARG_TYPE", Message: fmt.Sprintf("%s: %v", name, err)}
+}
+
+// rescue turns a panic into an exception: a bad argument from one test must not end the worker.
+func rescue(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("internal error in avril: %v", cause)
+	}
+}
+
 func invoke(fn reflect.Value, args []reflect.Value) (result reflect.Value, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error in avril: %v", cause)
-		}
-	}()
+	defer rescue(&err)
 	for _, out := range fn.Call(args) {
 		if out.Type() != reflect.TypeFor[error]() {
 			result = out

@@ -5,9 +5,9 @@ import (
 	"crypto/hmac"
 	_ "crypto/md5" // these register their crypto.Hash
 	_ "crypto/sha1"
-	_ "crypto/sha256"
+	"crypto/sha256"
 	_ "crypto/sha3"
-	_ "crypto/sha512"
+	"crypto/sha512"
 	"encoding/base64"
 	"encoding/hex"
 	"hash"
@@ -67,14 +67,22 @@ func digest(_ *op.Host, name string, key, data []byte) ([]byte, error) {
 
 // digestText saves the guest an ArrayBuffer, which costs more than a short hash does.
 func digestText(h *op.Host, name string, key, data []byte, encoding string) (string, error) {
-	sum, err := digest(h, name, key, data)
+	var sum []byte
+	var err error
+	if name == "sha256" && key == nil {
+		onStack := sha256.Sum256(data)
+		sum = onStack[:]
+	} else {
+		sum, err = digest(h, name, key, data)
+	}
+	var room [2 * sha512.Size]byte
 	switch encoding {
 	case "base64":
-		return base64.StdEncoding.EncodeToString(sum), err
+		return string(base64.StdEncoding.AppendEncode(room[:0], sum)), err
 	case "base64url":
-		return base64.RawURLEncoding.EncodeToString(sum), err
+		return string(base64.RawURLEncoding.AppendEncode(room[:0], sum)), err
 	}
-	return hex.EncodeToString(sum), err
+	return string(hex.AppendEncode(room[:0], sum)), err
 }
 
 type runningHash struct{ hash.Hash }

@@ -33,8 +33,10 @@ export function secretOf(key: unknown, name: string, encoding?: unknown): Input 
 
 function digestAs(name: string, key: Input | null, data: Input, encoding: unknown): Buffer | string {
   if (encoding === "hex" || encoding === "base64" || encoding === "base64url") return ops.digestText(name, key, data, encoding);
-  // Through text, as a pooled Buffer is much cheaper than a new ArrayBuffer.
-  const sum = buffers().Buffer.from(ops.digestText(name, key, data, "hex"), "hex");
+  // Through text: V8 keeps a Buffer this small on its heap, where an op's result needs an ArrayBuffer.
+  const text = ops.digestText(name, key, data, "hex");
+  const sum = buffers().Buffer.alloc(text.length / 2);
+  sum.write(text, "hex");
   return encoding ? toOutput(sum, encoding) : sum;
 }
 

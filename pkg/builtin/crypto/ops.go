@@ -17,7 +17,7 @@ func Ops() []op.Op {
 
 		op.Sync("hashNames", pure, hashNames),
 		op.Sync("digest", pure, digest),
-		op.Sync("digestText", pure, digestText),
+		op.Direct4("digestText", pure, digestText),
 		op.Sync("openHash", pure, openHash),
 		op.Sync("updateHash", pure, updateHash),
 		op.Sync("copyHash", pure, copyHash),

@@ -6,11 +6,25 @@ import { buffers } from "./bytes.ts";
 
 type Target = ArrayBufferLike | (ArrayBufferView & { BYTES_PER_ELEMENT?: number });
 
+let pool: Uint8Array | undefined;
+let poolLeft = 0;
+
+/** Short values come from a pool, since a call into Go costs more than they do. */
+function randomByte(): number {
+  pool ??= new Uint8Array(2048);
+  if (poolLeft === 0) {
+    ops.fillRandom(pool);
+    poolLeft = pool.length;
+  }
+  return pool[--poolLeft];
+}
+
 export function randomBytes(size: number, callback?: AnyFunction): Buffer | undefined {
   validateNumber(size, "size", 0, 2 ** 31 - 1);
   if (callback !== undefined) validateFunction(callback, "callback");
   const bytes = buffers().Buffer.alloc(size);
-  ops.fillRandom(bytes);
+  if (size > 64) ops.fillRandom(bytes);
+  else for (let i = 0; i < bytes.length; i++) bytes[i] = randomByte();
   if (!callback) return bytes;
   nextTick(callback, null, bytes);
   return undefined;
@@ -40,17 +54,11 @@ export function randomFill(target: Target, ...rest: unknown[]): void {
 }
 
 const range48 = 2 ** 48;
-let words: Uint16Array | undefined;
-let wordsLeft = 0;
 
 function random48(): number {
-  words ??= new Uint16Array(3 * 64);
-  if (wordsLeft === 0) {
-    ops.fillRandom(words);
-    wordsLeft = words.length;
-  }
-  wordsLeft -= 3;
-  return (words[wordsLeft] * 65536 + words[wordsLeft + 1]) * 65536 + words[wordsLeft + 2];
+  let value = 0;
+  for (let i = 0; i < 6; i++) value = value * 256 + randomByte();
+  return value;
 }
 
 export function randomInt(...args: unknown[]): number | undefined {

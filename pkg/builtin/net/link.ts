@@ -54,6 +54,10 @@ export class Connection implements Link {
   /** The other end, if this isolate holds it. Telling it of a write is far quicker than a wake-up through Go. */
   #peer: Connection | undefined;
   #peerEnded = false;
+  #sent = 0;
+  #received = 0;
+  /** Whether the system has been told not to announce small arrivals. Undefined until it has been tried. */
+  #muted: boolean | undefined;
 
   constructor({ handle, local, remote }: ops.Opened) {
     this.id = handle;
@@ -111,6 +115,7 @@ export class Connection implements Link {
       return;
     }
     let data: Buffer | null = null;
+    if (size > 0) this.#received += size;
     if (size === 0) {
       this.setReading(false);
     } else if (size === readSize) {
@@ -126,6 +131,12 @@ export class Connection implements Link {
   }
 
   #wait(): void {
+    // While the peer's own word is enough, spare Go's poller a wake-up for each write. A write that
+    // has not all arrived ends that, since nobody else would announce the rest.
+    const behind = this.#peer !== undefined && this.#peer.#sent > this.#received;
+    if (behind ? this.#muted : this.#peer && this.#waiting && this.#muted === undefined) ops.mute(this.id, !behind);
+    if (behind) this.#muted = false;
+    else if (this.#peer && this.#waiting) this.#muted ??= true;
     if (this.#waiting) return;
     this.#waiting = ops.readable(this.id);
     if (!this.#referenced) unref(this.#waiting);
@@ -150,6 +161,7 @@ export class Connection implements Link {
       done(error as Error);
       return 0;
     }
+    this.#sent += Math.abs(size);
     this.#tellPeer(false);
     if (size >= 0) done();
     else whenDone(ops.drain(this.id), (error) => done(error));

@@ -23,9 +23,10 @@ func Ops() []op.Op {
 		op.Async("accept", op.Held(), accept),
 
 		op.Async("readable", op.Held(), readable),
-		op.Sync("receive", op.Held(), receive),
-		op.Sync("send", op.Held(), send),
+		op.Direct2("receive", op.Held(), receive),
+		op.Direct2("send", op.Held(), send),
 		op.Async("drain", op.Held(), drain),
+		op.Sync("mute", op.Held(), mute),
 		op.Sync("shutdown", op.Held(), shutdown),
 		op.Sync("setKeepAlive", op.Held(), setKeepAlive),
 		op.Sync("setNoDelay", op.Held(), setNoDelay),

@@ -125,6 +125,19 @@ func shutdown(h *op.Host, handle op.Handle) error {
 	return failure("shutdown", err)
 }
 
+// mute makes readable sleep through small arrivals, or not. It still wakes at the end or on an error.
+func mute(h *op.Host, handle op.Handle, muted bool) error {
+	s, err := op.Get[*socket](h, handle)
+	if err != nil {
+		return err
+	}
+	threshold := 1
+	if muted {
+		threshold = 16 << 10
+	}
+	return control(s.raw, func(fd int) error { return unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_RCVLOWAT, threshold) })
+}
+
 func setKeepAlive(h *op.Host, handle op.Handle, enable bool, idleSeconds int) {
 	if tcp := tcpOf(h, handle); tcp != nil {
 		idle := time.Duration(idleSeconds) * time.Second
