@@ -1,8 +1,7 @@
 // Only hashing and random values load with this module. The rest loads when it is first called.
 
 import * as ops from "ops:crypto";
-import { type AnyFunction, invalidArgType, nodeError } from "../errors/errors.ts";
-import { unsupported } from "../errors/unsupported.ts";
+import { type AnyFunction, invalidArgType, nodeError, unsupportedMembers } from "../errors/errors.ts";
 import { constants } from "./constants.ts";
 import { Hash, Hmac, hash } from "./hash.ts";
 import { randomBytes, randomFill, randomFillSync, randomInt } from "./random.ts";
@@ -24,7 +23,7 @@ function web(): typeof import("../webcrypto/crypto.ts") {
 }
 
 const crypto: Record<string, unknown> = {
-  ...unsupported(
+  ...unsupportedMembers(
     "crypto",
     "Certificate DiffieHellman DiffieHellmanGroup ECDH X509Certificate argon2 argon2Sync checkPrime checkPrimeSync " +
       "createDiffieHellman createDiffieHellmanGroup createECDH decapsulate diffieHellman encapsulate generatePrime " +

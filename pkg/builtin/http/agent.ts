@@ -83,7 +83,7 @@ export class Agent extends adoptable(EventEmitter) {
 
   constructor(given?: AgentOptions) {
     super();
-    const options: AgentOptions = Object.assign(Object.create(null), { noDelay: true }, given, { path: null });
+    const options: AgentOptions = { noDelay: true, ...given, path: null };
     this.options = options;
     this.defaultPort = options.defaultPort ?? 80;
     this.protocol = options.protocol ?? "http:";

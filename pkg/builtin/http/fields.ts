@@ -19,6 +19,18 @@ export function validateHeaderValue(name: string, value: unknown): void {
   }
 }
 
+const lowered = new Map<string, string>();
+
+/** Remembered, because V8 must intern each new string that is used as a key. */
+export function keyOf(name: string): string {
+  let key = lowered.get(name);
+  if (key === undefined) {
+    key = name.toLowerCase();
+    if (lowered.size < 1000 && name.length < 64) lowered.set(name, key);
+  }
+  return key;
+}
+
 /** Fields of which only the first counts. */
 const single =
   /^(?:age|authorization|content-(?:length|type)|etag|expires|from|host|if-(?:un)?modified-since|last-modified|location|max-forwards|proxy-authorization|referer|retry-after|server|user-agent)$/;
@@ -29,7 +41,7 @@ export type Fields = Record<string, string | string[] | undefined>;
 export function combine(raw: string[], joinAll: boolean): Fields {
   const fields: Fields = {};
   for (let i = 0; i < raw.length; i += 2) {
-    const name = raw[i].toLowerCase();
+    const name = keyOf(raw[i]);
     const known = fields[name];
     if (name === "set-cookie") fields[name] = [...(known ?? []), raw[i + 1]];
     else if (typeof known !== "string") fields[name] = raw[i + 1];
@@ -41,7 +53,7 @@ export function combine(raw: string[], joinAll: boolean): Fields {
 export function distinct(raw: string[]): Record<string, string[]> {
   const fields: Record<string, string[]> = Object.create(null);
   for (let i = 0; i < raw.length; i += 2) {
-    const name = raw[i].toLowerCase();
+    const name = keyOf(raw[i]);
     fields[name] ??= [];
     fields[name].push(raw[i + 1]);
   }

@@ -1,7 +1,7 @@
 // Turning an outgoing message's fields into its head, which also settles how the body is framed.
 
 import { invalidArgValue, nodeError } from "../errors/errors.ts";
-import { validateHeaderName, validateHeaderValue } from "./fields.ts";
+import { keyOf, validateHeaderName, validateHeaderValue } from "./fields.ts";
 import type { OutgoingMessage } from "./outgoing.ts";
 
 export type FieldValue = string | number | readonly (string | number)[];
@@ -26,7 +26,7 @@ export function checked(entries: readonly Entry[]): readonly Entry[] {
 
 export function fieldLines(message: OutgoingMessage, name: string, value: FieldValue): string {
   if (!Array.isArray(value)) return `${name}: ${value}\r\n`;
-  const key = name.toLowerCase();
+  const key = keyOf(name);
   if (key === "cookie" || message._uniqueHeaders?.includes(key)) return `${name}: ${value.join("; ")}\r\n`;
   return value.map((each) => `${name}: ${each}\r\n`).join("");
 }
@@ -50,7 +50,7 @@ export function buildHead(message: OutgoingMessage, firstLine: string, entries: 
     const name = entries[i][0];
     const value = entries[i][1];
     head += fieldLines(message, name, value);
-    switch (name.toLowerCase()) {
+    switch (keyOf(name)) {
       case "connection":
         hasConnection = true;
         if (/\bclose\b/i.test(`${value}`)) message._last = true;

@@ -6,7 +6,7 @@ import { nextTick } from "../core/core.ts";
 import { invalidArgType, nodeError, validateString } from "../errors/errors.ts";
 import { adoptable } from "../events/callable.ts";
 import { type Callback, getDefaultHighWaterMark, Stream } from "../stream/node-stream.ts";
-import { validateHeaderName, validateHeaderValue } from "./fields.ts";
+import { keyOf, validateHeaderName, validateHeaderValue } from "./fields.ts";
 import { buildHead, checked, type Entry, entriesOf, type FieldValue, fieldLines, type GivenFields } from "./head.ts";
 import type { HttpSocket } from "./incoming.ts";
 
@@ -109,7 +109,7 @@ export class OutgoingMessage extends adoptable(Stream) {
     validateHeaderName(name);
     validateHeaderValue(name, value);
     this[outFields] ??= Object.create(null) as Record<string, Entry>;
-    this[outFields][name.toLowerCase()] = [name, value];
+    this[outFields][keyOf(name)] = [name, value];
     return this;
   }
 
@@ -130,18 +130,18 @@ export class OutgoingMessage extends adoptable(Stream) {
     if (this._header) throw headersSent("append");
     validateHeaderName(name);
     validateHeaderValue(name, value);
-    const known = this[outFields]?.[name.toLowerCase()];
+    const known = this[outFields]?.[keyOf(name)];
     return known ? this.setHeader(known[0], [known[1], value].flat()) : this.setHeader(name, value);
   }
 
   getHeader(name: string): FieldValue | undefined {
     validateString(name, "name");
-    return this[outFields]?.[name.toLowerCase()]?.[1];
+    return this[outFields]?.[keyOf(name)]?.[1];
   }
 
   hasHeader(name: string): boolean {
     validateString(name, "name");
-    return this[outFields]?.[name.toLowerCase()] !== undefined;
+    return this[outFields]?.[keyOf(name)] !== undefined;
   }
 
   getHeaderNames(): string[] {
@@ -161,7 +161,7 @@ export class OutgoingMessage extends adoptable(Stream) {
   removeHeader(name: string): void {
     validateString(name, "name");
     if (this._header) throw headersSent("remove");
-    const key = name.toLowerCase();
+    const key = keyOf(name);
     if (key === "connection") this._removedConnection = true;
     else if (key === "content-length") this._removedContLen = true;
     else if (key === "transfer-encoding") this._removedTE = true;

@@ -3,8 +3,10 @@
 import * as ops from "ops:net";
 import { nextTick, whenDone } from "../core/core.ts";
 import { invalidArgType, nodeError, validateFunction, validateString } from "../errors/errors.ts";
+import { setImmediate } from "../timers/timers.ts";
 import { isIP, toFamily, toPort } from "./address.ts";
 import type { BlockList } from "./block-list.ts";
+import { Listener } from "./listener.ts";
 import type { Socket } from "./socket.ts";
 
 type Found = { address: string; family: number };
@@ -55,9 +57,11 @@ export function dial(socket: Socket, options: DialOptions, done: (error: Error |
       error && others.length > 0 && !socket.destroyed ? tryEach(others) : done(error, opened);
     if (blockList?.check(address, `ipv${isIP(address)}`)) {
       nextTick(next, nodeError(Error, "ERR_IP_BLOCKED", `IP(${address}) is blocked by net.BlockList`));
-    } else {
-      whenDone(ops.connect({ host: address, port, localAddress, localPort }), next);
+      return;
     }
+    const opened = !localAddress && !localPort && Listener.expect(address, port) && ops.connectNow(address, port);
+    if (opened) setImmediate(done, null, opened);
+    else whenDone(ops.connect({ host: address, port, localAddress, localPort }), next);
   };
   if (isIP(host)) return tryEach([host]);
 

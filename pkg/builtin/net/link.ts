@@ -3,9 +3,9 @@
 import * as ops from "ops:net";
 import { Bytes } from "../buffer/allocate.ts";
 import type { Buffer } from "../buffer/buffer.ts";
-import { type Context, getContext, ref, runInContext, unref, whenDone } from "../core/core.ts";
+import { whenDone } from "../core/core.ts";
 import type { Callback } from "../stream/node-stream.ts";
-import { setImmediate } from "../timers/timers.ts";
+import { Watched } from "./watched.ts";
 
 /** A string stands for its UTF-8. */
 export type Piece = string | Uint8Array;
@@ -36,55 +36,34 @@ function nameOf({ address, port }: ops.Endpoint): string {
   return `${address.startsWith("::ffff:") ? address.slice(7) : address} ${port}`;
 }
 
-export class Connection implements Link {
+export class Connection extends Watched implements Link {
   declare receiver: Receiver;
   readonly connection = this;
-  readonly id: number;
-  readonly local: ops.Endpoint;
   readonly remote: ops.Endpoint;
-  /** Where received data is delivered. A pooled connection takes on that of each new user. */
-  context: Context | undefined = getContext();
 
   #name: string;
-  #reading = false;
-  #referenced = true;
-  #waiting: Promise<void> | undefined;
-  #scheduled = false;
   #keepAlive = -1;
-  /** The other end, if this isolate holds it. Telling it of a write is far quicker than a wake-up through Go. */
-  #peer: Connection | undefined;
-  #peerEnded = false;
   #sent = 0;
   #received = 0;
+  /** The other end, if this isolate holds it. */
+  #peer: Connection | undefined;
+  #peerEnded = false;
   /** Whether the system has been told not to announce small arrivals. Undefined until it has been tried. */
   #muted: boolean | undefined;
 
-  constructor({ handle, local, remote }: ops.Opened) {
-    this.id = handle;
-    this.local = local;
-    this.remote = remote;
-    this.#name = `${nameOf(local)} ${nameOf(remote)}`;
-    if (!local.family) return;
-    const mirror = `${nameOf(remote)} ${nameOf(local)}`;
-    this.#peer = unpaired.get(mirror);
+  constructor(opened: ops.Opened) {
+    super(opened);
+    this.remote = opened.remote;
+    const [here, there] = [nameOf(opened.local), nameOf(opened.remote)];
+    this.#name = `${here} ${there}`;
+    if (!opened.local.family) return;
+    this.#peer = unpaired.get(`${there} ${here}`);
     if (this.#peer) {
-      unpaired.delete(mirror);
+      unpaired.delete(this.#peer.#name);
       this.#peer.#peer = this;
     } else {
       unpaired.set(this.#name, this);
     }
-  }
-
-  setReading(reading: boolean): void {
-    if (this.#reading === reading) return;
-    this.#reading = reading;
-    if (reading) this.#readSoon();
-    this.setReferenced(this.#referenced);
-  }
-
-  setReferenced(referenced: boolean): void {
-    this.#referenced = referenced;
-    if (this.#waiting) (referenced && this.#reading ? ref : unref)(this.#waiting);
   }
 
   /** Seconds of silence before the first probe: 0 for the system's default, -1 for no probes. */
@@ -93,18 +72,7 @@ export class Connection implements Link {
     this.#keepAlive = seconds;
   }
 
-  /** Two immediates put the read after those that the current task sets, where Node's poll phase is. */
-  #readSoon(): void {
-    if (this.#scheduled || !this.#reading) return;
-    this.#scheduled = true;
-    setImmediate(setImmediate, () => {
-      this.#scheduled = false;
-      runInContext(this.context, this.#read, this, []);
-    });
-  }
-
-  #read(): void {
-    if (!this.#reading) return;
+  protected read(): void {
     scratch ??= new Bytes(readSize);
     let size: number;
     try {
@@ -115,42 +83,36 @@ export class Connection implements Link {
       return;
     }
     let data: Buffer | null = null;
-    if (size > 0) this.#received += size;
-    if (size === 0) {
-      this.setReading(false);
-    } else if (size === readSize) {
-      data = scratch;
-      scratch = undefined;
-      this.#readSoon();
-    } else {
-      if (size > 0) data = new Bytes(new Uint8Array(scratch.buffer, 0, size));
-      if (data && this.#peerEnded) this.#readSoon();
-      else this.#wait();
+    if (size > 0) {
+      this.#received += size;
+      data = size === readSize ? scratch : new Bytes(new Uint8Array(scratch.buffer, 0, size));
+      if (data === scratch) scratch = undefined;
     }
+    if (size === 0) this.setReading(false);
+    else if (size === readSize || (data && this.#peerEnded)) this.readSoon();
+    else this.#awaitMore();
     if (size >= 0) this.receiver._receive(null, data);
   }
 
-  #wait(): void {
-    // While the peer's own word is enough, spare Go's poller a wake-up for each write. A write that
-    // has not all arrived ends that, since nobody else would announce the rest.
-    const behind = this.#peer !== undefined && this.#peer.#sent > this.#received;
-    if (behind ? this.#muted : this.#peer && this.#waiting && this.#muted === undefined) ops.mute(this.id, !behind);
-    if (behind) this.#muted = false;
-    else if (this.#peer && this.#waiting) this.#muted ??= true;
-    if (this.#waiting) return;
-    this.#waiting = ops.readable(this.id);
-    if (!this.#referenced) unref(this.#waiting);
-    // If waiting failed, so will the read, which reports it.
-    whenDone(this.#waiting, () => {
-      this.#waiting = undefined;
-      runInContext(this.context, this.#read, this, []);
-    });
+  #awaitMore(): void {
+    const peer = this.#peer;
+    if (peer && peer.#sent === this.#received) {
+      // The peer's word is enough, so spare Go's poller a wake-up for each write.
+      if (this.waiting && this.#muted === undefined) ops.mute(this.id, true);
+      if (this.waiting) this.#muted ??= true;
+      this.watchSoon();
+    } else {
+      // Nobody else will announce the rest of a write that has not all arrived.
+      if (this.#muted) ops.mute(this.id, false);
+      if (peer) this.#muted = false;
+      this.watch();
+    }
   }
 
   #tellPeer(ended: boolean): void {
     if (!this.#peer) return;
     this.#peer.#peerEnded ||= ended;
-    this.#peer.#readSoon();
+    this.#peer.readSoon();
   }
 
   write(pieces: Piece[], done: Callback): number {
@@ -179,9 +141,8 @@ export class Connection implements Link {
     done(failure);
   }
 
-  close(reset: boolean): void {
-    this.setReading(false);
-    ops.close(this.id, reset);
+  override close(reset: boolean): void {
+    super.close(reset);
     unpaired.delete(this.#name);
     this.#tellPeer(true);
   }

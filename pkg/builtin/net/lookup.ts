@@ -2,8 +2,7 @@
 
 import * as ops from "ops:net";
 import { nextTick, whenDone } from "../core/core.ts";
-import { invalidArgType, invalidArgValue, validateOneOf, validateString } from "../errors/errors.ts";
-import { unsupported } from "../errors/unsupported.ts";
+import { invalidArgType, invalidArgValue, validateOneOf, validateString, unsupportedMembers } from "../errors/errors.ts";
 import { isIP, toFamily } from "./address.ts";
 
 export interface LookupAddress {
@@ -53,7 +52,7 @@ const codes =
   "DESTRUCTION BADSTR BADFLAGS NONAME BADHINTS NOTINITIALIZED LOADIPHLPAPI ADDRGETNETWORKPARAMS CANCELLED";
 
 export const sharedMembers = {
-  ...unsupported(
+  ...unsupportedMembers(
     "dns",
     "Resolver getServers setServers lookupService reverse resolve resolve4 resolve6 resolveAny resolveCaa resolveCname " +
       "resolveMx resolveNaptr resolveNs resolvePtr resolveSoa resolveSrv resolveTlsa resolveTxt",

@@ -1,5 +1,4 @@
-import { nodeError } from "../errors/errors.ts";
-import { unsupported } from "../errors/unsupported.ts";
+import { nodeError, unsupportedMembers } from "../errors/errors.ts";
 import { callable } from "../events/callable.ts";
 import { clearTimeout, setTimeout } from "../timers/timers.ts";
 import { normalizeArgs } from "./address.ts";
@@ -72,7 +71,7 @@ function connect(...args: unknown[]): TLSSocket {
 }
 
 const tls = {
-  ...unsupported("tls", "getCiphers getCACertificates setDefaultCACertificates"),
+  ...unsupportedMembers("tls", "getCiphers getCACertificates setDefaultCACertificates"),
   DEFAULT_MIN_VERSION: "TLSv1.2",
   DEFAULT_MAX_VERSION: "TLSv1.3",
   DEFAULT_ECDH_CURVE: "auto",

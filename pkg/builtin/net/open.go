@@ -110,12 +110,42 @@ func connect(h *op.Host, to Target) (Opened, error) {
 	if err != nil {
 		return Opened{}, failure("connect", err)
 	}
-	return adopt(h, conn)
+	return (&socket{local: endpointOf(conn.LocalAddr()), remote: endpointOf(conn.RemoteAddr())}).detach(h, conn)
 }
 
-type listener struct{ net.Listener }
+// connectNow connects to one of the guest's own listeners, which takes no waiting.
+// On any failure it gives nothing, and connect can find the reason.
+func connectNow(h *op.Host, host string, port int) *Opened {
+	ip, err := netip.ParseAddr(host)
+	if err != nil || h.Caps.CheckNet(host, port) != nil || checkAddress(h, netip.AddrPortFrom(ip, uint16(port)).String()) != nil {
+		return nil
+	}
+	family, to := unix.AF_INET6, unix.Sockaddr(&unix.SockaddrInet6{Addr: ip.As16(), Port: port})
+	if ip.Is4() {
+		family, to = unix.AF_INET, &unix.SockaddrInet4{Addr: ip.As4(), Port: port}
+	}
+	fd, err := newDescriptor(family)
+	if err != nil {
+		return nil
+	}
+	if unix.Connect(fd, to) == unix.EINPROGRESS {
+		for _, err = poll(fd, unix.POLLOUT, 100); err == unix.EINTR; {
+			_, err = poll(fd, unix.POLLOUT, 100)
+		}
+	}
+	if to, err = unix.Getpeername(fd); err != nil {
+		_ = unix.Close(fd) // it never opened
+		return nil
+	}
+	return connected(h, fd, to)
+}
 
-func (l listener) String() string { return "server listening on " + l.Addr().String() }
+func connected(h *op.Host, fd int, remote unix.Sockaddr) *Opened {
+	local, _ := unix.Getsockname(fd) // fails only for a socket that has been reset, which its first read reports
+	opened := (&socket{fd: fd, local: rawEndpoint(local), remote: rawEndpoint(remote)}).open(h)
+	setNoDelay(h, opened.Handle, true)
+	return &opened
+}
 
 // listen takes no Host to mean every interface. Family 6 then shuts IPv4 out.
 func listen(h *op.Host, at Target) (Opened, error) {
@@ -134,7 +164,10 @@ func listen(h *op.Host, at Target) (Opened, error) {
 	if err != nil {
 		return Opened{}, failure("listen", err)
 	}
-	return Opened{Handle: h.Add(listener{l}), Local: endpointOf(l.Addr())}, nil
+	if onPath, ok := l.(*net.UnixListener); ok {
+		onPath.SetUnlinkOnClose(false)
+	}
+	return (&socket{local: endpointOf(l.Addr()), listening: true}).detach(h, l)
 }
 
 func listenAddress(h *op.Host, at Target) (network, address string, err error) {
@@ -160,14 +193,19 @@ func listenAddress(h *op.Host, at Target) (network, address string, err error) {
 	return withFamily("tcp", at.Family), address, h.Caps.CheckAddress(ip.String(), at.Port)
 }
 
-func accept(h *op.Host, handle op.Handle) (Opened, error) {
-	l, err := op.Get[listener](h, handle)
-	if err != nil {
-		return Opened{}, err
+// accept gives nothing if no connection is waiting.
+func accept(h *op.Host, handle op.Handle) (*Opened, error) {
+	var fd int
+	var remote unix.Sockaddr
+	err := use(h, handle, func(s *socket) (err error) {
+		fd, remote, err = acceptDescriptor(s.fd)
+		return err
+	})
+	switch err {
+	case nil:
+		return connected(h, fd, remote), nil
+	case unix.EAGAIN, unix.ECONNABORTED:
+		return nil, nil
 	}
-	conn, err := l.Accept()
-	if err != nil {
-		return Opened{}, failure("accept", err)
-	}
-	return adopt(h, conn)
+	return nil, failure("accept", err)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"strings"
 	"syscall"
 
 	"avril/pkg/capability"
@@ -18,9 +17,10 @@ func Ops() []op.Op {
 	return []op.Op{
 		op.Async("lookup", network, lookup),
 		op.Async("connect", path, connect),
+		op.Sync("connectNow", network, connectNow),
 		op.Sync("listenSync", path, listen),
 		op.Async("listen", path, listen),
-		op.Async("accept", op.Held(), accept),
+		op.Sync("accept", op.Held(), accept),
 
 		op.Async("readable", op.Held(), readable),
 		op.Direct2("receive", op.Held(), receive),
@@ -37,19 +37,6 @@ func Ops() []op.Op {
 		op.Sync("feedTls", op.Held(), feedTLS),
 		op.Sync("sealTls", op.Held(), sealTLS),
 		op.Sync("describeTls", op.Held(), describeTLS),
-	}
-}
-
-// release closes any resource of this group. With reset, a TCP peer gets an RST.
-func release(h *op.Host, handle op.Handle, reset bool) {
-	resource := h.Remove(handle)
-	if s, ok := resource.(*socket); ok && reset {
-		if tcp, ok := s.Conn.(*net.TCPConn); ok {
-			_ = tcp.SetLinger(0) // fails only if the peer has gone already
-		}
-	}
-	if resource != nil {
-		_ = resource.Close() // Node does not report this either
 	}
 }
 
@@ -89,24 +76,4 @@ func failure(call string, err error) error {
 		}
 	}
 	return e
-}
-
-// Endpoint is one end of a socket. A Unix socket has only its path, as Address.
-type Endpoint struct {
-	Address string
-	Family  string `js:",omitempty"`
-	Port    int
-}
-
-func endpointOf(addr net.Addr) Endpoint {
-	tcp, ok := addr.(*net.TCPAddr)
-	switch {
-	case !ok:
-		return Endpoint{Address: strings.TrimSuffix(addr.String(), "@")}
-	case len(tcp.IP) == 0:
-		return Endpoint{"::", "IPv6", tcp.Port}
-	case tcp.IP.To4() != nil:
-		return Endpoint{tcp.IP.String(), "IPv4", tcp.Port}
-	}
-	return Endpoint{tcp.AddrPort().Addr().String(), "IPv6", tcp.Port}
 }

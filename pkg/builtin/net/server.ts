@@ -1,5 +1,5 @@
 import * as ops from "ops:net";
-import { listening, nextTick, ref, unref, whenDone } from "../core/core.ts";
+import { listening, nextTick, whenDone } from "../core/core.ts";
 import {
   invalidArgType,
   invalidArgValue,
@@ -11,10 +11,10 @@ import {
 import { adoptable } from "../events/callable.ts";
 import { EventEmitter } from "../events/emitter.ts";
 import type { Callback } from "../stream/node-stream.ts";
-import { setTimeout } from "../timers/timers.ts";
 import { isIP, normalizeArgs, toPort } from "./address.ts";
 import type { BlockList } from "./block-list.ts";
 import { Connection } from "./link.ts";
+import { Listener } from "./listener.ts";
 import { Socket } from "./socket.ts";
 
 export interface ServerOptions {
@@ -58,12 +58,11 @@ export class Server extends adoptable(EventEmitter) {
   keepAliveInitialDelay: number;
   highWaterMark: number | undefined;
   blockList: BlockList | undefined;
-  _handle: ops.Opened | null = null;
+  _handle: Listener | null = null;
   _connections = 0;
 
   #path: string | undefined;
   #referenced = true;
-  #accepting: Promise<unknown> | undefined;
   /** Tells a listen whose host was still being looked up that the server has been closed since. */
   #attempt = 0;
 
@@ -101,10 +100,10 @@ export class Server extends adoptable(EventEmitter) {
     const settle = (error: unknown, opened?: ops.Opened): void => {
       if (attempt !== this.#attempt) return opened && ops.close(opened.handle, false);
       if (!opened) return nextTick(() => this.emit("error", error));
-      this._handle = opened;
+      this._handle = new Listener(opened, (failure, client) => (client ? this.#admit(client) : this.emit("error", failure)));
+      this._handle.setReferenced(this.#referenced);
       this.#path = target.path;
-      this.#accept(opened);
-      nextTick(() => this._handle === opened && this.emit("listening"));
+      nextTick(() => attempt === this.#attempt && this.emit("listening"));
     };
     const listenNow = (): void => {
       try {
@@ -118,25 +117,6 @@ export class Server extends adoptable(EventEmitter) {
     else if (isIP(target.host)) nextTick(() => attempt === this.#attempt && listenNow());
     else whenDone(ops.listen(target), settle);
     return this;
-  }
-
-  #accept(listener: ops.Opened): void {
-    if (this._handle !== listener) return;
-    const accepting = ops.accept(listener.handle);
-    this.#accepting = accepting;
-    listening(accepting);
-    if (!this.#referenced) unref(accepting);
-    whenDone(accepting, (error, opened) => {
-      if (this._handle !== listener) return opened && ops.close(opened.handle, true);
-      if (error) {
-        // Such as EMFILE, which an immediate retry would only meet again.
-        const retry = setTimeout(() => this.#accept(listener), 100);
-        if (!this.#referenced) retry.unref();
-        return this.emit("error", error);
-      }
-      this.#accept(listener);
-      this.#admit(opened);
-    });
   }
 
   #admit(opened: ops.Opened): void {
@@ -184,7 +164,7 @@ export class Server extends adoptable(EventEmitter) {
       const notRunning = () => callback(nodeError(Error, "ERR_SERVER_NOT_RUNNING", "Server is not running."));
       this.once("close", listener ? callback : notRunning);
     }
-    if (listener) ops.close(listener.handle, false);
+    listener?.close();
     this._handle = null;
     this.#closeIfDrained();
     return this;
@@ -201,13 +181,13 @@ export class Server extends adoptable(EventEmitter) {
 
   ref(): this {
     this.#referenced = true;
-    if (this.#accepting) ref(this.#accepting);
+    this._handle?.setReferenced(true);
     return this;
   }
 
   unref(): this {
     this.#referenced = false;
-    if (this.#accepting) unref(this.#accepting);
+    this._handle?.setReferenced(false);
     return this;
   }
 }

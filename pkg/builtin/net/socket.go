@@ -1,39 +1,73 @@
 package net
 
 import (
-	"errors"
+	"io"
 	"net"
+	"os"
 	"slices"
+	"strings"
+	"sync"
 	"syscall"
-	"time"
 
 	"golang.org/x/sys/unix"
 
 	"avril/pkg/op"
 )
 
-// socket moves data on the isolate's own thread, without blocking. Goroutines only wait,
-// since each hop between them and the isolate costs more than the system call.
+// socket is a connection or a listener, used on the isolate's own thread without blocking. Goroutines
+// only wait, since each hop between them and the isolate costs more than the system call.
 type socket struct {
-	net.Conn
-	raw syscall.RawConn
+	local, remote Endpoint
+	listening     bool
 	// backlog is what the last send could not write. It belongs to the isolate's thread.
 	backlog []byte
+
+	mu sync.Mutex
+	// fd is -1 once closed.
+	fd int
+	// file owns fd from the first wait on. Until then Go's poller does not wake for this socket.
+	file *os.File
 }
 
 func (s *socket) String() string {
-	return "socket " + s.LocalAddr().String() + " to " + s.RemoteAddr().String()
-}
-
-func adopt(h *op.Host, conn net.Conn) (Opened, error) {
-	raw, err := conn.(syscall.Conn).SyscallConn()
-	if err != nil {
-		return Opened{}, errors.Join(err, conn.Close())
+	if s.listening {
+		return "server listening on " + s.local.String()
 	}
-	return Opened{h.Add(&socket{Conn: conn, raw: raw}), endpointOf(conn.LocalAddr()), endpointOf(conn.RemoteAddr())}, nil
+	return "socket " + s.local.String() + " to " + s.remote.String()
 }
 
-// control calls fn with the descriptor, without the lock that a waiting goroutine holds.
+func (s *socket) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	fd := s.fd
+	s.fd = -1
+	if s.listening && strings.HasPrefix(s.local.Address, "/") {
+		_ = os.Remove(s.local.Address) // the guest may have been first
+	}
+	if s.file != nil {
+		return s.file.Close()
+	}
+	return unix.Close(fd)
+}
+
+func (s *socket) open(h *op.Host) Opened { return Opened{h.Add(s), s.local, s.remote} }
+
+// detach takes the descriptor from one of Go's connections or listeners, which it closes.
+func (s *socket) detach(h *op.Host, from io.Closer) (Opened, error) {
+	defer from.Close() //nolint:errcheck // the copy is what matters
+	raw, err := from.(syscall.Conn).SyscallConn()
+	if err == nil {
+		err = control(raw, func(fd int) (err error) {
+			s.fd, err = unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, 0)
+			return err
+		})
+	}
+	if err != nil {
+		return Opened{}, err
+	}
+	return s.open(h), nil
+}
+
 func control(raw syscall.RawConn, fn func(fd int) error) (err error) {
 	if closed := raw.Control(func(fd uintptr) { err = fn(int(fd)) }); closed != nil {
 		return closed
@@ -41,27 +75,53 @@ func control(raw syscall.RawConn, fn func(fd int) error) (err error) {
 	return err
 }
 
-// readable waits until receive has something to say.
-func readable(h *op.Host, handle op.Handle) error {
+// use calls fn with a socket that cannot be closed meanwhile.
+func use(h *op.Host, handle op.Handle, fn func(s *socket) error) error {
 	s, err := op.Get[*socket](h, handle)
 	if err != nil {
 		return err
 	}
-	return s.raw.Read(func(fd uintptr) bool {
-		// A peek would consume a pending ECONNRESET.
-		ready, err := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
-		return ready > 0 || err != nil
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.fd < 0 {
+		return net.ErrClosed
+	}
+	return fn(s)
+}
+
+// pollable is only for a caller of use.
+func (s *socket) pollable() *os.File {
+	if s.file == nil {
+		s.file = os.NewFile(uintptr(s.fd), "socket")
+	}
+	return s.file
+}
+
+func poll(fd int, events int16, milliseconds int) (bool, error) {
+	ready, err := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: events}}, milliseconds)
+	return ready > 0, err
+}
+
+// readable waits until receive or accept has something to say.
+func readable(h *op.Host, handle op.Handle) error {
+	var raw syscall.RawConn
+	err := use(h, handle, func(s *socket) (err error) {
+		raw, err = s.pollable().SyscallConn()
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return raw.Read(func(fd uintptr) bool {
+		ready, err := poll(int(fd), unix.POLLIN, 0) // a peek would consume a pending ECONNRESET
+		return ready || err != nil
 	})
 }
 
 // receive reads into buffer. It returns the count, 0 at the end, or -1 if nothing has arrived.
 func receive(h *op.Host, handle op.Handle, buffer []byte) (n int, err error) {
-	s, err := op.Get[*socket](h, handle)
-	if err != nil {
-		return 0, err
-	}
-	err = control(s.raw, func(fd int) (err error) {
-		n, err = unix.Read(fd, buffer)
+	err = use(h, handle, func(s *socket) (err error) {
+		n, err = unix.Read(s.fd, buffer)
 		return err
 	})
 	if err == unix.EAGAIN {
@@ -74,91 +134,82 @@ func receive(h *op.Host, handle op.Handle, buffer []byte) (n int, err error) {
 const maxVectors = 1024
 
 // send returns the size of the chunks, negated if some of it is left for drain, which must come next.
-func send(h *op.Host, handle op.Handle, chunks [][]byte) (int, error) {
-	s, err := op.Get[*socket](h, handle)
-	if err != nil {
-		return 0, err
-	}
+func send(h *op.Host, handle op.Handle, chunks [][]byte) (size int, err error) {
 	if len(chunks) > maxVectors {
 		chunks = [][]byte{slices.Concat(chunks...)}
 	}
-	var written, size int
-	err = control(s.raw, func(fd int) (err error) {
-		written, err = unix.Writev(fd, chunks)
-		return err
+	err = use(h, handle, func(s *socket) error {
+		written, err := unix.Writev(s.fd, chunks)
+		if err != nil && err != unix.EAGAIN {
+			return err
+		}
+		for _, chunk := range chunks {
+			s.backlog = append(s.backlog, chunk[min(max(written-size, 0), len(chunk)):]...)
+			size += len(chunk)
+		}
+		if len(s.backlog) > 0 {
+			size = -size
+		}
+		return nil
 	})
-	if err != nil && err != unix.EAGAIN {
-		return 0, failure("write", err)
-	}
-	for _, chunk := range chunks {
-		s.backlog = append(s.backlog, chunk[min(max(written-size, 0), len(chunk)):]...)
-		size += len(chunk)
-	}
-	if len(s.backlog) > 0 {
-		return -size, nil
-	}
-	return size, nil
+	return size, failure("write", err)
 }
 
-func drain(h *op.Host, handle op.Handle) (func() error, error) {
-	s, err := op.Get[*socket](h, handle)
-	if err != nil {
-		return nil, err
-	}
-	rest := s.backlog
-	s.backlog = nil
-	return func() error {
-		_, err := s.Write(rest)
-		return failure("write", err)
-	}, nil
+func drain(h *op.Host, handle op.Handle) (write func() error, err error) {
+	err = use(h, handle, func(s *socket) error {
+		file, rest := s.pollable(), s.backlog
+		s.backlog = nil
+		write = func() error {
+			_, err := file.Write(rest)
+			return failure("write", err)
+		}
+		return nil
+	})
+	return write, err
 }
 
 func shutdown(h *op.Host, handle op.Handle) error {
-	s, err := op.Get[*socket](h, handle)
-	if err != nil {
-		return err
-	}
-	err = control(s.raw, func(fd int) error { return unix.Shutdown(fd, unix.SHUT_WR) })
+	err := use(h, handle, func(s *socket) error { return unix.Shutdown(s.fd, unix.SHUT_WR) })
 	if err == unix.ENOTCONN {
 		return nil // the peer has reset, which the next read reports
 	}
 	return failure("shutdown", err)
 }
 
+// release closes any resource of this group. With reset, a TCP peer gets an RST. As in Node, nothing is reported.
+func release(h *op.Host, handle op.Handle, reset bool) {
+	if reset {
+		_ = use(h, handle, func(s *socket) error {
+			return unix.SetsockoptLinger(s.fd, unix.SOL_SOCKET, unix.SO_LINGER, &unix.Linger{Onoff: 1})
+		})
+	}
+	_ = h.Release(handle)
+}
+
+// setOption ignores failure, as Node does: a Unix socket, or one that has been reset, has no use for these.
+func setOption(h *op.Host, handle op.Handle, level, name, value int) {
+	_ = use(h, handle, func(s *socket) error { return unix.SetsockoptInt(s.fd, level, name, value) })
+}
+
+func flag(on bool) int {
+	if on {
+		return 1
+	}
+	return 0
+}
+
 // mute makes readable sleep through small arrivals, or not. It still wakes at the end or on an error.
-func mute(h *op.Host, handle op.Handle, muted bool) error {
-	s, err := op.Get[*socket](h, handle)
-	if err != nil {
-		return err
-	}
-	threshold := 1
-	if muted {
-		threshold = 16 << 10
-	}
-	return control(s.raw, func(fd int) error { return unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_RCVLOWAT, threshold) })
+func mute(h *op.Host, handle op.Handle, muted bool) {
+	setOption(h, handle, unix.SOL_SOCKET, unix.SO_RCVLOWAT, max(1, flag(muted)<<14))
 }
 
 func setKeepAlive(h *op.Host, handle op.Handle, enable bool, idleSeconds int) {
-	if tcp := tcpOf(h, handle); tcp != nil {
-		idle := time.Duration(idleSeconds) * time.Second
-		if idle <= 0 {
-			idle = -1
-		}
-		_ = tcp.SetKeepAliveConfig(net.KeepAliveConfig{Enable: enable, Idle: idle, Interval: -1, Count: -1}) // as in Node
+	setOption(h, handle, unix.SOL_SOCKET, unix.SO_KEEPALIVE, flag(enable))
+	if idleSeconds > 0 {
+		setOption(h, handle, unix.IPPROTO_TCP, keepAliveIdle, idleSeconds)
 	}
 }
 
 func setNoDelay(h *op.Host, handle op.Handle, enable bool) {
-	if tcp := tcpOf(h, handle); tcp != nil {
-		_ = tcp.SetNoDelay(enable) // as in Node
-	}
-}
-
-func tcpOf(h *op.Host, handle op.Handle) *net.TCPConn {
-	s, err := op.Get[*socket](h, handle)
-	if err != nil {
-		return nil
-	}
-	tcp, _ := s.Conn.(*net.TCPConn)
-	return tcp
+	setOption(h, handle, unix.IPPROTO_TCP, unix.TCP_NODELAY, flag(enable))
 }

@@ -4,9 +4,10 @@ import { nextTick } from "../core/core.ts";
 import { nodeError, notSupported, validateFunction, validateNumber } from "../errors/errors.ts";
 import { adoptable } from "../events/callable.ts";
 import { type Callback, Duplex, type DuplexOptions } from "../stream/node-stream.ts";
-import { clearTimeout, setImmediate, setTimeout, type Timeout } from "../timers/timers.ts";
+import { setImmediate } from "../timers/timers.ts";
 import { normalizeArgs } from "./address.ts";
 import { type DialOptions, dial } from "./dial.ts";
+import { IdleTimer } from "./idle-timer.ts";
 import { Connection, type Link, type Piece, type Receiver } from "./link.ts";
 import type { Server } from "./server.ts";
 
@@ -37,7 +38,7 @@ export class Socket extends adoptable(Duplex) implements Receiver {
   _lent = false;
 
   #ends: Pick<Connection, "local" | "remote"> | undefined;
-  #timer: Timeout | undefined;
+  #idle: IdleTimer | undefined;
   #received = 0;
   #sent = 0;
   #referenced = true;
@@ -97,7 +98,7 @@ export class Socket extends adoptable(Duplex) implements Receiver {
     if (!this.#referenced) this.unref();
     if (this.#noDelay !== undefined) this.setNoDelay(this.#noDelay);
     if (this.#keepAlive !== undefined) this.setKeepAlive(true, this.#keepAlive);
-    this.#timer?.refresh();
+    this.#idle?.touch();
     if (this.readableFlowing !== false || this._readableState.reading) link.setReading(true);
     // After the listeners for "connect", whose writes the stream queues behind this one.
     if (this.#deferred) nextTick(() => this.#runDeferred());
@@ -116,7 +117,7 @@ export class Socket extends adoptable(Duplex) implements Receiver {
       this.push(null);
       this.read(0);
     } else {
-      this.#timer?.refresh();
+      this.#idle?.touch();
       this.#received += data.length;
       if (!(this.#onread ? this.#fillOwnBuffer(data) : this.push(data))) this._handle?.setReading(false);
     }
@@ -170,7 +171,7 @@ export class Socket extends adoptable(Duplex) implements Receiver {
         callback(nodeError(Error, "ERR_SOCKET_CLOSED_BEFORE_CONNECTION", "Socket closed before the connection was established"));
       };
     } else if (this._handle) {
-      this.#timer?.refresh();
+      this.#idle?.touch();
       // Not `+=`: the callback may write again before this returns.
       const size = this._handle.write(pieces, (error) => callback(this.destroyed ? null : error));
       this.#sent += size;
@@ -187,8 +188,7 @@ export class Socket extends adoptable(Duplex) implements Receiver {
 
   override _destroy(error: Error | null, callback: Callback): void {
     this.connecting = false;
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
+    this.#idle?.stop();
     this._handle?.close(this.#reset);
     this._handle = null;
     callback(error);
@@ -215,11 +215,15 @@ export class Socket extends adoptable(Duplex) implements Receiver {
     validateNumber(milliseconds, "msecs", 0, Number.MAX_VALUE);
     if (callback !== undefined) validateFunction(callback, "callback");
     this.timeout = milliseconds;
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    if (milliseconds > 0) this.#timer = setTimeout(() => this._onTimeout(), Math.min(milliseconds, 2 ** 31 - 1)).unref();
+    this.#idle ??= new IdleTimer(() => this._onTimeout());
+    this.#idle.set(milliseconds);
     if (callback) this[milliseconds > 0 ? "once" : "removeListener"]("timeout", callback);
     return this;
+  }
+
+  /** Counts as activity. Undocumented, but request interceptors call it. */
+  _unrefTimer(): void {
+    this.#idle?.touch();
   }
 
   _onTimeout(): void {

@@ -1,0 +1,33 @@
+package net
+
+import (
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+const keepAliveIdle = unix.TCP_KEEPALIVE
+
+func newDescriptor(family int) (int, error) {
+	return prepared(func() (int, error) { return unix.Socket(family, unix.SOCK_STREAM, 0) })
+}
+
+func acceptDescriptor(listener int) (fd int, from unix.Sockaddr, err error) {
+	fd, err = prepared(func() (fd int, err error) {
+		fd, from, err = unix.Accept(listener)
+		return fd, err
+	})
+	return fd, from, err
+}
+
+// prepared keeps a child from starting before the descriptor is marked close-on-exec.
+func prepared(open func() (int, error)) (int, error) {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	fd, err := open()
+	if err != nil {
+		return -1, err
+	}
+	unix.CloseOnExec(fd)
+	return fd, unix.SetNonblock(fd, true)
+}
