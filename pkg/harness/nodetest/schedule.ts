@@ -1,6 +1,6 @@
 // The life of each test and suite. It is written with callbacks, since guests replace Promise and its methods.
 
-import { later, queueMicrotask } from "../../builtin/core/core.ts";
+import { queueMicrotask } from "../../builtin/core/core.ts";
 import * as engine from "../engine/engine.ts";
 import { Status } from "../engine/verdict.enum.ts";
 import { faceOf } from "./context.ts";
@@ -8,8 +8,10 @@ import { type Entry, type Hook, Kind, Phase } from "./entry.ts";
 import { invoke, runHook, timeoutOr, watchSignal } from "./invoke.ts";
 import { admit } from "./select.ts";
 
-/** Node takes this many microtasks to notice that a body has returned, and assertions made meanwhile count. */
-const graceMicrotasks = 4;
+/** Node takes four microtasks to notice that a body has returned, and assertions made meanwhile count. */
+function afterMicrotasks(fn: () => void, count = 4): void {
+  queueMicrotask(count === 1 ? fn : () => afterMicrotasks(fn, count - 1));
+}
 
 const isBuilt = (entry: Entry) => entry.building === 0;
 const childrenEnded = (entry: Entry) => entry.ended === (entry.children?.length ?? 0);
@@ -29,18 +31,14 @@ export function pump(parent: Entry): void {
   parent.check();
 }
 
-/**
- * Pumps once the microtasks are over, so that what one test leaves behind does not run inside the next.
- * As in Node, a test starts inside a microtask, so its promises come before its ticks.
- */
+/** As in Node, tests start inside a microtask, and no tick or timer runs between those that do not wait. */
 export function pumpLater(parent: Entry): void {
   if (parent.pumpQueued) return;
   parent.pumpQueued = true;
-  const go = (): void => {
+  afterMicrotasks(() => {
     parent.pumpQueued = false;
     pump(parent);
-  };
-  later(() => queueMicrotask(go));
+  });
 }
 
 function begin(entry: Entry, parent: Entry): void {
@@ -130,12 +128,7 @@ function runBody(test: Entry): void {
   const timeout = timeoutOr(test.timeout);
   if (timeout < 1 / 0) engine.limit(test.node, timeout);
   const next = () => awaitSubtests(test);
-  let hops = graceMicrotasks;
-  const over = (): void => {
-    if (test.next !== next) return;
-    if (hops-- > 0) queueMicrotask(over);
-    else test.resume();
-  };
+  const over = () => afterMicrotasks(() => test.next === next && test.resume());
   test.hold(next);
   if (test.fn) invoke(test.node, test.context, test.fn, faceOf(test), over);
   else over();
