@@ -1,4 +1,5 @@
 import { ReadableByteStreamController, ReadableStream, TransformStream, WritableStream } from "web-streams-polyfill";
+import { queueMicrotask } from "../core/core.ts";
 import { defineInterface } from "../dom/interface.ts";
 
 export {
@@ -21,7 +22,9 @@ export {
 interface Slots {
   _state: string;
   _disturbed: boolean;
-  _readableStreamController: unknown;
+  _storedError: unknown;
+  _readableStreamController?: { error(reason: unknown): void };
+  _writableStreamController?: { error(reason: unknown): void };
 }
 
 function slotsOf(stream: object): Slots {
@@ -57,3 +60,39 @@ for (const [name, get] of Object.entries({
     },
   });
 }
+
+/** Settles when the stream has closed or failed. Only a reader could tell otherwise, and it would lock the stream. */
+function whenOver(stream: Slots): Promise<void> {
+  return new Promise((resolve, reject) => {
+    let state = stream._state;
+    const set = (next: string): void => {
+      state = next;
+      if (state === "closed") resolve();
+      // The library stores the error after the state.
+      if (state === "errored") queueMicrotask(() => reject(stream._storedError));
+    };
+    Object.defineProperty(stream, "_state", { get: () => state, set });
+    set(state);
+  });
+}
+
+// `finished` and `addAbortSignal` use these.
+const closedKey = Symbol.for("nodejs.webstream.isClosedPromise");
+for (const { prototype } of [ReadableStream, WritableStream]) {
+  Object.defineProperty(prototype, closedKey, {
+    get(this: Slots) {
+      const value = { promise: whenOver(this) };
+      Object.defineProperty(this, closedKey, { value });
+      return value;
+    },
+  });
+  Object.defineProperty(prototype, Symbol.for("nodejs.webstream.controllerErrorFunction"), {
+    value(this: Slots, error: unknown) {
+      (this._readableStreamController ?? this._writableStreamController)?.error(error);
+    },
+  });
+}
+
+// Node takes a string as the iterable that it is, where the library wants an object.
+const { from } = ReadableStream;
+ReadableStream.from = (source) => from(typeof source === "string" ? Object(source) : source);
