@@ -51,7 +51,7 @@ func compile(file string, modules []string, public *published, ops *opTable) (st
 				}
 				return api.OnResolveResult{Path: moduleScheme + moduleName(target), External: true}, nil
 			})
-			hostStreamLibrary(b)
+			adaptStreamLibrary(b)
 			redirectNodeModules(b, public)
 		}}},
 	})
@@ -63,21 +63,6 @@ func compile(file string, modules []string, public *published, ops *opTable) (st
 		return "", fmt.Errorf("%s: %w", file, err)
 	}
 	return body, nil
-}
-
-// hostStreamLibrary makes readable-stream take Node's modules, and the globals that it prefers to them, from stream/library-host.ts.
-func hostStreamLibrary(b api.PluginBuild) {
-	b.OnResolve(api.OnResolveOptions{Filter: `^(abort-controller|buffer|events|process/)$`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-		if !strings.Contains(args.Importer, "/readable-stream/") {
-			return api.OnResolveResult{}, nil
-		}
-		return api.OnResolveResult{Path: "stream/library-host", Namespace: "node"}, nil
-	})
-	b.OnLoad(api.OnLoadOptions{Filter: `/readable-stream/.*\.js$`, Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-		source, err := os.ReadFile(args.Path)
-		code := strings.NewReplacer("globalThis.AbortController || ", "", "globalThis.AbortSignal || ", "", "globalThis.Blob || ", "").Replace(string(source))
-		return api.OnLoadResult{Contents: &code}, err
-	})
 }
 
 // redirectNodeModules gives npm libraries, and require("node:..."), our `buffer`, `events` and so on.

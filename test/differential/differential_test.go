@@ -57,10 +57,10 @@ func compare(t *testing.T, fromNode, fromAvril string) {
 	}
 }
 
-// TestScripts runs programs that print what node:assert does.
+// TestScripts runs programs that print what node:assert and other modules do.
 func TestScripts(t *testing.T) {
 	node, avril := programs(t)
-	for _, command := range []string{"messages.mjs", "deep.mjs 1", "deep.mjs 2", "deep.mjs 3"} {
+	for _, command := range []string{"messages.mjs", "deep.mjs 1", "deep.mjs 2", "deep.mjs 3", "builtins.mjs 1", "builtins.mjs 2"} {
 		t.Run(command, func(t *testing.T) {
 			args := strings.Fields("testdata/" + command)
 			want, nodeOK := output(t, node, args...)

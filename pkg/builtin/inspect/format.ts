@@ -30,10 +30,10 @@ function toJson(value: unknown): string {
 
 function convert(inspect: Inspect, options: InspectOptions | undefined, verb: string, value: unknown): string {
   if (verb === "s" && typeof value === "string") return value;
-  const number = (n: number | bigint) => printNumber(n, options?.numericSeparator ?? defaults.numericSeparator);
+  const separate = options?.numericSeparator ?? defaults.numericSeparator;
   switch (verb) {
     case "s":
-      if (typeof value === "number" || typeof value === "bigint") return number(value);
+      if (typeof value === "number" || typeof value === "bigint") return printNumber(value, separate);
       if (typeof value !== "object" || value === null || hasOwnText(value)) return String(value);
       return inspect(value, { ...options, depth: 0, colors: false, compact: 3 });
     case "j":
@@ -46,10 +46,10 @@ function convert(inspect: Inspect, options: InspectOptions | undefined, verb: st
       return "";
   }
   if (typeof value === "symbol") return "NaN";
-  if (verb === "f") return number(Number.parseFloat(value as string));
-  if (typeof value === "bigint") return number(value);
+  if (verb === "f") return printNumber(Number.parseFloat(value as string), separate);
+  if (typeof value === "bigint") return printNumber(value, separate);
   // biome-ignore lint/correctness/useParseIntRadix: "0x10" is 16 in Node
-  return number(verb === "d" ? Number(value) : Number.parseInt(value as string));
+  return printNumber(verb === "d" ? Number(value) : Number.parseInt(value as string), separate);
 }
 
 export function formatWith(inspect: Inspect, options: InspectOptions | undefined, args: readonly unknown[]): string {

@@ -16,7 +16,7 @@ export interface Options {
 export type InspectOptions = { [K in keyof Options]?: Options[K] | undefined };
 export type Stylize = (text: string, style: string) => string;
 
-export const defaults: Options = Object.seal({
+export const defaults: Options = {
   showHidden: false,
   depth: 2,
   colors: false,
@@ -29,7 +29,7 @@ export const defaults: Options = Object.seal({
   sorted: false,
   getters: false,
   numericSeparator: false,
-});
+};
 
 /** One call of `inspect`. */
 export interface Run {

@@ -19,7 +19,7 @@ export function quote(text: string): string {
 }
 
 export function printNumber(value: number | bigint, separate: boolean): string {
-  const text = typeof value === "bigint" ? `${value}` : Object.is(value, -0) ? "-0" : `${value}`;
+  const text = Object.is(value, -0) ? "-0" : `${value}`;
   const suffix = typeof value === "bigint" ? "n" : "";
   if (!separate || !/^[-\d.]+$/.test(text)) return text + suffix;
   const [whole, fraction] = text.split(".");

@@ -75,6 +75,14 @@ function withoutDots(path: string): string {
   return (absolute ? "/" : "") + kept.join("/");
 }
 
+/** In `mailto:a@b` or `urn:a/b`, what was parsed as the host is only the start of the path. */
+function resolveOpaque(base: Url, to: Url): Url {
+  const [from, path] = [base, to].map(({ auth, host, pathname }) => format({ auth, host, pathname }));
+  const folder = to.protocol || path.startsWith("/") ? "" : from.slice(0, from.lastIndexOf("/") + 1);
+  const resolved = path ? withoutDots(folder + path).replace(/^(\.\.(\/|$))+/, "") : from;
+  return parse(base.protocol + resolved + (to.search ?? (path ? "" : (base.search ?? ""))) + (to.hash ?? ""));
+}
+
 export class Url {
   protocol: Text = null;
   slashes: boolean | null = null;
@@ -143,6 +151,7 @@ export class Url {
   resolveObject(reference: string | Url): Url {
     const to = parse(reference, false, true);
     if (to.protocol && to.protocol !== this.protocol) return finish(Object.assign(new Url(), to));
+    if (this.protocol && !this.slashes && !isSlashed(this.protocol) && !to.slashes) return resolveOpaque(this, to);
     const result: Url = Object.assign(new Url(), this, { hash: to.hash });
     const hasHost = to.slashes || !!to.host;
     if (hasHost) {
@@ -150,10 +159,11 @@ export class Url {
       Object.assign(result, { auth, host: to.host, hostname: to.hostname, port: to.port, slashes: to.slashes ?? this.slashes });
     }
     if (hasHost || to.pathname || to.search !== null) [result.search, result.query] = [to.search, to.query];
-    if (hasHost || to.pathname) {
-      const base = this.pathname ?? (this.host ? "/" : "");
-      const folder = hasHost || to.pathname?.startsWith("/") ? "" : base.slice(0, base.lastIndexOf("/") + 1);
-      result.pathname = withoutDots(folder + (to.pathname ?? "")) || (isSlashed(result.protocol) && result.host ? "/" : null);
+    if (hasHost || to.pathname || (to.hash && to.search === null)) {
+      const base = hasHost || to.pathname?.startsWith("/") ? "" : (this.pathname ?? (this.host ? "/" : ""));
+      const merged = to.pathname ? base.slice(0, base.lastIndexOf("/") + 1) + to.pathname : base;
+      const needsSlash = merged.endsWith("/") || (isSlashed(result.protocol) && result.host);
+      result.pathname = withoutDots(merged) || (needsSlash ? "/" : null);
     }
     return finish(result);
   }

@@ -72,8 +72,8 @@ export function dirname(path: string): string {
 /** The last segment, without `suffix` if it ends in that. */
 export function basename(path: string, suffix?: string): string {
   validateString(path, "path");
-  const [start, end] = lastSegment(path, 0);
-  return withoutSuffix(path.slice(start, end), path, suffix);
+  const segment = lastSegment(path, 0);
+  return withoutSuffix(path.slice(segment[0], segment[1]), path, suffix);
 }
 
 /** The last segment's extension with its dot, or "". */

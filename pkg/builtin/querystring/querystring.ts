@@ -17,6 +17,21 @@ function unescapeText(text: string, plusIsSpace?: boolean): string {
   }
 }
 
+function decodePart(part: string): string {
+  let spaced = "";
+  let copied = 0;
+  let escaped = false;
+  for (let i = 0; i < part.length; i++) {
+    const code = part.charCodeAt(i);
+    if (code === 37) escaped = true;
+    if (code !== 43) continue;
+    spaced += `${part.slice(copied, i)} `;
+    copied = i + 1;
+  }
+  spaced += part.slice(copied);
+  return escaped ? unescapeText(spaced) : spaced;
+}
+
 function escapeText(value: unknown): string {
   const text = typeof value === "object" ? String(value) : `${value}`;
   try {
@@ -47,10 +62,7 @@ export function parse(text: unknown, sep?: string, eq?: string, options?: { maxK
   if (typeof text !== "string") return query;
   const decode = typeof options?.decodeURIComponent === "function" ? options.decodeURIComponent : querystring.unescape;
   const read = (part: string): string => {
-    if (decode === unescapeText) {
-      const spaced = part.includes("+") ? part.replaceAll("+", " ") : part;
-      return spaced.includes("%") ? decode(spaced) : spaced;
-    }
+    if (decode === unescapeText) return decodePart(part);
     const escaped = part.replaceAll("+", "%20");
     try {
       return part && decode(escaped);
@@ -60,7 +72,11 @@ export function parse(text: unknown, sep?: string, eq?: string, options?: { maxK
   };
   const maxKeys = typeof options?.maxKeys === "number" ? options.maxKeys : 1000;
   const equals = String(eq || "=");
-  for (const pair of text.split(String(sep || "&"), maxKeys > 0 && maxKeys < Infinity ? maxKeys : undefined)) {
+  const separator = String(sep || "&");
+  for (let start = 0, left = maxKeys > 0 ? maxKeys : Infinity; start < text.length && left > 0; left--) {
+    const end = text.indexOf(separator, start);
+    const pair = end < 0 ? text.slice(start) : text.slice(start, end);
+    start += pair.length + (separator.length || 1);
     if (pair === "") continue;
     const at = pair.indexOf(equals);
     const key = read(at < 0 ? pair : pair.slice(0, at));

@@ -3,7 +3,7 @@
 
 import { Buffer } from "../buffer/buffer.ts";
 import { hooks, nextTick } from "../core/core.ts";
-import type { AnyFunction, Signal } from "../errors/errors.ts";
+import { type AnyFunction, nodeError, type Signal } from "../errors/errors.ts";
 import { EventEmitter } from "../events/emitter.ts";
 
 const aborting = () => require("../abort/abort.ts") as typeof import("../abort/abort.ts");
@@ -17,6 +17,7 @@ export default {
   Buffer,
   EventEmitter,
   nextTick,
+  nodeError,
   get stdout() {
     return standardStream("stdout");
   },
