@@ -51,10 +51,10 @@ void Utf8Write(const Args& args) {
 
 void Latin1Write(const Args& args) {
   auto target = Target(args);
-  args.GetReturnValue().Set(target.empty() ? 0
-                                           : args[0].As<String>()->WriteOneByte(
-                                                 args.GetIsolate(), reinterpret_cast<uint8_t*>(target.data()), 0,
-                                                 target.size(), String::NO_NULL_TERMINATION));
+  args.GetReturnValue().Set(
+      target.empty() ? 0
+                     : args[0].As<String>()->WriteOneByte(args.GetIsolate(), reinterpret_cast<uint8_t*>(target.data()),
+                                                          0, target.size(), String::NO_NULL_TERMINATION));
 }
 
 void Utf8Slice(const Args& args) {
@@ -132,7 +132,8 @@ void HexWrite(const Args& args) {
   auto target = Target(args);
   int most = target.empty() ? 0 : std::min<size_t>(target.size(), args[0].As<String>()->Length() / 2), done = 0;
   Scratch<uint8_t> text(most * 2);
-  if (most > 0) args[0].As<String>()->WriteOneByte(args.GetIsolate(), text.data, 0, most * 2, String::NO_NULL_TERMINATION);
+  if (most > 0)
+    args[0].As<String>()->WriteOneByte(args.GetIsolate(), text.data, 0, most * 2, String::NO_NULL_TERMINATION);
   for (const uint8_t* in = text.data; done < most && (kNibbles[in[0]] | kNibbles[in[1]]) >= 0; in += 2) {
     target[done++] = kNibbles[in[0]] << 4 | kNibbles[in[1]];
   }
@@ -169,13 +170,16 @@ std::string_view Whole(Local<Value> value) {
   return {bytes.data(), bytes.size()};
 }
 
-void CompareBytes(const Args& args) { args.GetReturnValue().Set(std::clamp(Whole(args[0]).compare(Whole(args[1])), -1, 1)); }
+void CompareBytes(const Args& args) {
+  args.GetReturnValue().Set(std::clamp(Whole(args[0]).compare(Whole(args[1])), -1, 1));
+}
 
 void IndexOfBytes(const Args& args) {
   auto bytes = Whole(args[0]), pattern = Whole(args[1]);
   size_t at = bytes.find(pattern.substr(0, 1), Clamp(args[2], bytes.size()));
   // Skipping to the first byte is fastest when that is rare; memmem bounds the rest to linear time.
-  auto* found = at == bytes.npos ? nullptr : memmem(bytes.data() + at, bytes.size() - at, pattern.data(), pattern.size());
+  auto* found =
+      at == bytes.npos ? nullptr : memmem(bytes.data() + at, bytes.size() - at, pattern.data(), pattern.size());
   args.GetReturnValue().Set(found ? static_cast<double>(static_cast<const char*>(found) - bytes.data()) : -1.0);
 }
 

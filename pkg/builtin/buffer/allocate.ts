@@ -11,7 +11,7 @@ export const maxLength = Number.MAX_SAFE_INTEGER;
 
 /** Makes objects with Buffer's prototype at the speed of a typed array. */
 export const Bytes = class extends Uint8Array {
-  // biome-ignore lint/complexity/noUselessConstructor: the default one spreads its arguments, which is slower
+  // The default constructor spreads its arguments, which is slower
   constructor(source: ArrayBuffer, offset?: number, length?: number) {
     super(source, offset, length);
   }

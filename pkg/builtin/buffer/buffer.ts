@@ -90,6 +90,7 @@ export type BufferConstructor = typeof statics & {
   poolSize: number;
 };
 
+// biome-ignore lint/complexity/useArrowFunction: `new Buffer()` must work
 export const Buffer = function (value: unknown, encodingOrOffset?: unknown, length?: number) {
   if (typeof value !== "number") return from(value, encodingOrOffset, length);
   if (typeof encodingOrOffset === "string") throw invalidArgType("string", "string", value);

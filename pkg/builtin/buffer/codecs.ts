@@ -1,7 +1,20 @@
 // Text to bytes and back, in each of Node's encodings.
 
-import { asciiSlice, base64Slice, base64Write, hexSlice, hexWrite, latin1Slice, latin1Write, utf8Length, utf8Slice, utf8Write, utf16Slice, utf16Write } from "natives";
 import { base64Encode } from "ops:buffer";
+import {
+  asciiSlice,
+  base64Slice,
+  base64Write,
+  hexSlice,
+  hexWrite,
+  latin1Slice,
+  latin1Write,
+  utf8Length,
+  utf8Slice,
+  utf8Write,
+  utf16Slice,
+  utf16Write,
+} from "natives";
 
 export type Encoding = "utf8" | "latin1" | "ascii" | "utf16le" | "base64" | "base64url" | "hex";
 
@@ -23,7 +36,8 @@ let sextets: Int8Array | undefined;
 
 function makeSextets(): Int8Array {
   const table = new Int8Array(256).fill(-1);
-  for (let i = 0; i < 62; i++) table["ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789".charCodeAt(i)] = i;
+  for (let i = 0; i < 62; i++)
+    table["ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789".charCodeAt(i)] = i;
   table[43] = table[45] = 62;
   table[47] = table[95] = 63;
   return table;
@@ -63,8 +77,10 @@ function base64Codec(name: Encoding, forURL: boolean): Codec {
   return {
     name,
     byteLength: base64Length,
-    write: (text, target, offset, room) => base64Write(text, target, offset, room, forURL) ?? writeLenientBase64(text, target, offset, room),
-    slice: (source, start, end) => base64Slice(source, start, end, forURL) ?? base64Encode(part(source, start, end), forURL),
+    write: (text, target, offset, room) =>
+      base64Write(text, target, offset, room, forURL) ?? writeLenientBase64(text, target, offset, room),
+    slice: (source, start, end) =>
+      base64Slice(source, start, end, forURL) ?? base64Encode(part(source, start, end), forURL),
   };
 }
 

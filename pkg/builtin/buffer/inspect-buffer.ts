@@ -9,7 +9,9 @@ export function inspectBuffer(bytes: Uint8Array, hex: string, options?: { showHi
   const keys = options ? ownNonIndexKeys(bytes, !options.showHidden) : [];
   if (keys.length > 0) {
     const extras = Object.fromEntries(keys.map((key) => [key, Reflect.get(bytes, key)]));
-    text += (bytes.length > 0 ? ", " : "") + inspect(extras, { ...options, breakLength: Infinity, compact: true }).slice(2, -2);
+    text +=
+      (bytes.length > 0 ? ", " : "") +
+      inspect(extras, { ...options, breakLength: Infinity, compact: true }).slice(2, -2);
   }
   return `<${bytes.constructor.name} ${text}>`;
 }

@@ -124,13 +124,23 @@ export const methods = {
     validateBytes(other, "otherBuffer");
     return this.length === other.length && compare(this, other) === 0;
   },
-  compare(this: Self, target: Uint8Array, targetStart?: number, targetEnd?: number, start?: number, end?: number): number {
+  compare(
+    this: Self,
+    target: Uint8Array,
+    targetStart?: number,
+    targetEnd?: number,
+    start?: number,
+    end?: number,
+  ): number {
     validateBytes(target, "target");
     const theirStart = offsetOr(targetStart, "targetStart", 0);
     const theirEnd = offsetOr(targetEnd, "targetEnd", target.length, target.length);
     const ourStart = offsetOr(start, "sourceStart", 0);
     const ourEnd = offsetOr(end, "sourceEnd", this.length, this.length);
-    return compare(part(this, Math.min(ourStart, ourEnd), ourEnd), part(target, Math.min(theirStart, theirEnd), theirEnd));
+    return compare(
+      part(this, Math.min(ourStart, ourEnd), ourEnd),
+      part(target, Math.min(theirStart, theirEnd), theirEnd),
+    );
   },
   indexOf(this: Self, value: Pattern, offset?: number | string, encoding?: string): number {
     return locate(this, value, offset, encoding, false);

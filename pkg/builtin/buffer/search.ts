@@ -1,7 +1,7 @@
 // Comparing and searching bytes.
 
-import { compareBytes, indexOfBytes } from "natives";
 import { lastIndexOfBytes } from "ops:buffer";
+import { compareBytes, indexOfBytes } from "natives";
 import { part } from "./codecs.ts";
 
 export function compare(a: Uint8Array, b: Uint8Array): number {

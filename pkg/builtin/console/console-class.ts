@@ -33,7 +33,14 @@ export function Console(this: Methods, first: Options | Output, second?: Output,
   if (!(this instanceof Console)) return Reflect.construct(Console, [first, second, ignoring]);
   const positional = !first || "write" in first;
   const options: Options = positional ? { stdout: first as Output, stderr: second, ignoreErrors: ignoring } : first;
-  const { stdout, stderr = stdout, ignoreErrors = true, colorMode = "auto", inspectOptions, groupIndentation = 2 } = options;
+  const {
+    stdout,
+    stderr = stdout,
+    ignoreErrors = true,
+    colorMode = "auto",
+    inspectOptions,
+    groupIndentation = 2,
+  } = options;
   for (const [name, stream] of Object.entries({ stdout, stderr })) {
     if (typeof stream?.write === "function") continue;
     throw nodeError(TypeError, "ERR_CONSOLE_WRITABLE_STREAM", `Console expects a writable stream instance for ${name}`);
@@ -44,7 +51,10 @@ export function Console(this: Methods, first: Options | Output, second?: Output,
   const methods = createMethods(
     {
       write: (channel, text) => (ignoreErrors ? writeQuietly(streams[channel], text) : streams[channel].write(text)),
-      options: (channel) => ({ colors: colorMode === "auto" ? !!streams[channel].isTTY : colorMode, ...inspectOptions }),
+      options: (channel) => ({
+        colors: colorMode === "auto" ? !!streams[channel].isTTY : colorMode,
+        ...inspectOptions,
+      }),
       indent: "",
       indentBy: groupIndentation,
     },

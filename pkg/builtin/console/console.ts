@@ -30,7 +30,8 @@ function simpleLine(args: unknown[], plain: boolean): string | undefined {
   let line = "";
   for (let i = 0; i < args.length; i++) {
     const value = args[i];
-    const simple = typeof value === "number" ? value !== 0 || 1 / value > 0 : typeof value === "boolean" || value == null;
+    const simple =
+      typeof value === "number" ? value !== 0 || 1 / value > 0 : typeof value === "boolean" || value == null;
     if (typeof value !== "string" && !(simple && plain)) return;
     line += i > 0 ? ` ${value}` : `${value}`;
   }

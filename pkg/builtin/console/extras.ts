@@ -45,7 +45,8 @@ type Column = string[];
 
 function draw(columns: Column[]): string {
   const widths = columns.map((column) => column.reduce((most, cell) => Math.max(most, widthOf(cell)), 0));
-  const rule = (left: string, cross: string, right: string) => left + widths.map((width) => "─".repeat(width + 2)).join(cross) + right;
+  const rule = (left: string, cross: string, right: string) =>
+    left + widths.map((width) => "─".repeat(width + 2)).join(cross) + right;
   const [heading, ...rows] = columns[0].map((_, row) => {
     const cells = columns.map((column, i) => (column[row] ?? "") + " ".repeat(widths[i] - widthOf(column[row] ?? "")));
     return `│ ${cells.join(" │ ")} │`;

@@ -27,7 +27,13 @@ declare module "natives" {
   export function hexWrite(text: string, target: ArrayBufferView, offset: number, maxLength: number): number;
   export function hexSlice(source: ArrayBufferView, start: number, end: number): string;
   /** Undefined if the text is irregular or does not fit, and always on V8 10.9. */
-  export function base64Write(text: string, target: ArrayBufferView, offset: number, maxLength: number, forURL: boolean): number | undefined;
+  export function base64Write(
+    text: string,
+    target: ArrayBufferView,
+    offset: number,
+    maxLength: number,
+    forURL: boolean,
+  ): number | undefined;
   /** Undefined on V8 10.9. */
   export function base64Slice(source: ArrayBufferView, start: number, end: number, forURL: boolean): string | undefined;
   /** Returns -1, 0 or 1. */

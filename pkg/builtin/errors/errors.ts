@@ -78,7 +78,11 @@ export function outOfRange(name: string, range: string, value: unknown): CodedEr
 
 export function missingArgs(...names: string[]): CodedError {
   const list = names.map((name) => `"${name}"`).join(" and ");
-  return nodeError(TypeError, "ERR_MISSING_ARGS", `The ${list} argument${names.length > 1 ? "s" : ""} must be specified`);
+  return nodeError(
+    TypeError,
+    "ERR_MISSING_ARGS",
+    `The ${list} argument${names.length > 1 ? "s" : ""} must be specified`,
+  );
 }
 
 export function invalidThis(type: string): CodedError {

@@ -8,7 +8,12 @@ export function withLazy<T extends object, L extends Record<string, () => unknow
       Reflect.defineProperty(target, name, { value, writable: true });
       return value;
     };
-    Object.defineProperty(target, name, { get: () => settle(loaders[name]()), set: settle, enumerable: true, configurable: true });
+    Object.defineProperty(target, name, {
+      get: () => settle(loaders[name]()),
+      set: settle,
+      enumerable: true,
+      configurable: true,
+    });
   }
   return target as never;
 }

@@ -1,5 +1,14 @@
 import { queueMicrotask } from "../core/core.ts";
-import { type AnyFunction, abortError, invalidArgType, type Signal, validateAbortSignal, validateFunction, validateNumber, validateObject } from "../errors/errors.ts";
+import {
+  type AnyFunction,
+  abortError,
+  invalidArgType,
+  type Signal,
+  validateAbortSignal,
+  validateFunction,
+  validateNumber,
+  validateObject,
+} from "../errors/errors.ts";
 import { withLazy } from "../errors/lazy.ts";
 import { EventEmitter, type EventName } from "./emitter.ts";
 
@@ -48,7 +57,11 @@ function liveSignal(options: { signal?: Signal | undefined }): Signal | undefine
   return options.signal;
 }
 
-export async function once(source: Source, type: EventName, options: { signal?: Signal | undefined } = {}): Promise<unknown[]> {
+export async function once(
+  source: Source,
+  type: EventName,
+  options: { signal?: Signal | undefined } = {},
+): Promise<unknown[]> {
   const signal = liveSignal(options);
   return new Promise((resolve, reject) => {
     const subscriptions = new Subscriptions();
@@ -71,7 +84,12 @@ interface OnOptions {
 }
 
 /** `pick` is ours: it turns an event's arguments into the value that is yielded. */
-export function on<T>(source: Source, type: EventName, options: OnOptions = {}, pick = (args: unknown[]) => args as T): AsyncIterableIterator<T> {
+export function on<T>(
+  source: Source,
+  type: EventName,
+  options: OnOptions = {},
+  pick = (args: unknown[]) => args as T,
+): AsyncIterableIterator<T> {
   const signal = liveSignal(options);
   const { highWaterMark = Infinity, lowWaterMark = 1 } = options;
   const pausable = source as Source & { pause(): void; resume(): void };
@@ -136,7 +154,10 @@ export function addAbortListener(signal: Signal, listener: AnyFunction): Disposa
 function getEventListeners(source: Source, type: EventName): unknown[] {
   if (isEmitter(source)) return source.listeners(type);
   if (!isTarget(source)) throw notASource("emitter", source);
-  return (require("../dom/event-target.ts") as typeof import("../dom/event-target.ts")).listenersOf(source as never, type as string);
+  return (require("../dom/event-target.ts") as typeof import("../dom/event-target.ts")).listenersOf(
+    source as never,
+    type as string,
+  );
 }
 
 const targetLimits = new WeakMap<Target, number>();
@@ -168,5 +189,8 @@ export default withLazy(
     setMaxListeners,
     listenerCount: (source: Source, type: EventName) => getEventListeners(source, type).length,
   }),
-  { EventEmitterAsyncResource: () => (require("./async-emitter.ts") as typeof import("./async-emitter.ts")).EventEmitterAsyncResource },
+  {
+    EventEmitterAsyncResource: () =>
+      (require("./async-emitter.ts") as typeof import("./async-emitter.ts")).EventEmitterAsyncResource,
+  },
 );

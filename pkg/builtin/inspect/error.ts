@@ -35,7 +35,8 @@ function withClassName(stack: string, name: unknown, identity: Identity): string
   if (identity.className === null) {
     return prefixOf(identity, nullHeader ?? "Error").trimEnd() + stack.slice(nullHeader?.length ?? 0);
   }
-  if (!stated.endsWith("Error") || !stack.startsWith(stated) || !/^(:|\n|$)/.test(stack.slice(stated.length))) return stack;
+  if (!stated.endsWith("Error") || !stack.startsWith(stated) || !/^(:|\n|$)/.test(stack.slice(stated.length)))
+    return stack;
   const actual = prefixOf(identity, "Error").trimEnd();
   return (actual.includes(stated) ? actual : `${actual} [${stated}]`) + stack.slice(stated.length);
 }
@@ -50,20 +51,31 @@ function foldShared(run: Run, frames: string[], cause: unknown): void {
     let length = 0;
     while (at >= 0 && start + length < frames.length && frames[start + length] === theirs[at + length]) length++;
     if (length <= 3) continue;
-    frames.splice(start + 1, length - 2, run.stylize(`    ... ${length - 2} lines matching cause stack trace ...`, "undefined"));
+    frames.splice(
+      start + 1,
+      length - 2,
+      run.stylize(`    ... ${length - 2} lines matching cause stack trace ...`, "undefined"),
+    );
     return;
   }
 }
 
 /** Returns the text before the braces, and leaves in `keys` what belongs inside them. */
-export function errorBase(run: Run, error: object, identity: Identity, keys: (string | symbol)[], level: number): string {
+export function errorBase(
+  run: Run,
+  error: object,
+  identity: Identity,
+  keys: (string | symbol)[],
+  level: number,
+): string {
   let stack = stackOf(run, error, level);
   for (const key of run.options.showHidden ? [] : ["name", "message", "stack"]) {
     const value = keys.includes(key) && read(error, key);
     if (value !== false && (typeof value !== "string" || stack.includes(value))) keys.splice(keys.indexOf(key), 1);
   }
   if (Object.hasOwn(error, "cause") && !keys.includes("cause")) keys.push("cause");
-  if (Object.hasOwn(error, "errors") && Array.isArray(read(error, "errors")) && !keys.includes("errors")) keys.push("errors");
+  if (Object.hasOwn(error, "errors") && Array.isArray(read(error, "errors")) && !keys.includes("errors"))
+    keys.push("errors");
   stack = withClassName(stack, read(error, "name"), identity);
   const message = read(error, "message");
   const messageAt = typeof message === "string" && message ? stack.indexOf(message) : -1;

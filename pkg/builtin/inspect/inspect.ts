@@ -9,7 +9,12 @@ export type { InspectOptions };
 const palette = () => require("./colors.ts") as typeof import("./colors.ts");
 const plain: Stylize = (text) => text;
 
-export function inspect(value: unknown, given?: InspectOptions | boolean, depth?: number | null, colors?: boolean): string {
+export function inspect(
+  value: unknown,
+  given?: InspectOptions | boolean,
+  depth?: number | null,
+  colors?: boolean,
+): string {
   const options = { ...defaults } as Options & Record<string, unknown>;
   if (depth !== undefined) options.depth = depth;
   if (colors !== undefined) options.colors = colors;
@@ -23,7 +28,11 @@ inspect.custom = custom;
 Object.defineProperties(inspect, {
   defaultOptions: { get: () => defaults, set: (options: InspectOptions) => Object.assign(defaults, options) },
   colors: { get: () => palette().colors, enumerable: true },
-  styles: { get: () => palette().styles, set: (styles: object) => Object.assign(palette().styles, styles), enumerable: true },
+  styles: {
+    get: () => palette().styles,
+    set: (styles: object) => Object.assign(palette().styles, styles),
+    enumerable: true,
+  },
 });
 
 export function format(...args: unknown[]): string {

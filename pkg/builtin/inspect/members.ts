@@ -30,11 +30,24 @@ function printKey({ stylize }: Run, key: string | symbol): string {
 }
 
 /** `owner` holds the property; it is a prototype of `receiver`, or the same object. */
-export function printProperty(run: Run, owner: object, key: string | symbol, level: number, inList = false, receiver = owner): string {
+export function printProperty(
+  run: Run,
+  owner: object,
+  key: string | symbol,
+  level: number,
+  inList = false,
+  receiver = owner,
+): string {
   const field = getOwnPropertyDescriptor(owner, key) ?? { value: Reflect.get(owner, key), enumerable: false };
   const hanging = run.options.compact === true && !inList;
-  const text = field.value === undefined ? printAccessor(run, field, receiver, level) : run.print(field.value, level, hanging ? 3 : 2);
-  const gap = hanging && field.value !== undefined && widthOf(text) > run.options.breakLength ? `\n${" ".repeat(run.indent + 3)}` : " ";
+  const text =
+    field.value === undefined
+      ? printAccessor(run, field, receiver, level)
+      : run.print(field.value, level, hanging ? 3 : 2);
+  const gap =
+    hanging && field.value !== undefined && widthOf(text) > run.options.breakLength
+      ? `\n${" ".repeat(run.indent + 3)}`
+      : " ";
   const name = printKey(run, key);
   return `${field.enumerable ? name : `[${name}]`}:${gap}${text}`;
 }
@@ -67,7 +80,8 @@ export function printArray(run: Run, array: unknown[], level: number): string[] 
     }
     present ??= Object.keys(array).map(Number);
     while (present[cursor] < index) cursor++;
-    const next = present[cursor] < array.length ? present[cursor] : array.length;
+    // Past the indices come the other keys, as NaN.
+    const next = Math.min(present[cursor] || Infinity, array.length);
     printed.push(run.stylize(`<${plural(next - index, "empty item")}>`, "undefined"));
     index = next;
   }
@@ -83,7 +97,14 @@ export function printTypedArray(run: Run, array: Uint8Array, length: number): st
 export type EntryStyle = "values" | "arrows" | "pairs";
 
 /** `flat` holds values, or keys and values in turn; `total` counts the entries that it leaves out too. */
-export function printEntries(run: Run, flat: unknown[], total: number, style: EntryStyle, level: number, sort = false): string[] {
+export function printEntries(
+  run: Run,
+  flat: unknown[],
+  total: number,
+  style: EntryStyle,
+  level: number,
+  sort = false,
+): string[] {
   const printed: string[] = [];
   for (let i = 0, shown = Math.min(total, itemLimit(run)); i < shown; i++) {
     if (style === "values") {
@@ -92,7 +113,10 @@ export function printEntries(run: Run, flat: unknown[], total: number, style: En
     }
     const pair = [run.print(flat[2 * i], level, 2), run.print(flat[2 * i + 1], level, 2)];
     if (style === "arrows") printed.push(`${pair[0]} => ${pair[1]}`);
-    else printed.push(layOut({ ...run, indent: run.indent + 2 }, { base: "", open: "[", close: "]", keys: [] }, pair, level));
+    else
+      printed.push(
+        layOut({ ...run, indent: run.indent + 2 }, { base: "", open: "[", close: "]", keys: [] }, pair, level),
+      );
   }
   return withRest(sort ? printed.sort() : printed, total - printed.length);
 }

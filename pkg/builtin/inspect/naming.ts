@@ -19,7 +19,10 @@ export function isInstance(value: unknown, type: unknown): boolean {
 
 /** Whether a constructor is one of the language's own. */
 export function isBuiltIn(type: unknown): boolean {
-  return typeof type === "function" && /^function [A-Z]\w*\(\) \{ \[native code\] \}$/.test(Function.prototype.toString.call(type));
+  return (
+    typeof type === "function" &&
+    /^function [A-Z]\w*\(\) \{ \[native code\] \}$/.test(Function.prototype.toString.call(type))
+  );
 }
 
 export function classNameOf(value: object, showPrototype: (prototype: object) => string): string | null {

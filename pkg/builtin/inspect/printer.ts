@@ -69,7 +69,12 @@ export class Printer implements Run {
     if (typeof method !== "function" || method === this.inspect) return;
     if (Object.getOwnPropertyDescriptor(value, "constructor")?.value?.prototype === value) return;
     const depth = this.options.depth === null ? null : this.options.depth - level;
-    const result: unknown = method.call(receiver, depth, { stylize: this.stylize, ...this.options, depth }, this.inspect);
+    const result: unknown = method.call(
+      receiver,
+      depth,
+      { stylize: this.stylize, ...this.options, depth },
+      this.inspect,
+    );
     if (result === receiver) return;
     if (typeof result === "object") return this.print(result, level, 0);
     return `${result}`.replaceAll("\n", `\n${" ".repeat(this.indent)}`);
@@ -78,7 +83,11 @@ export class Printer implements Run {
   private identify(value: object, level: number): Identity {
     const className = classNameOf(value, (prototype) => {
       if (this.tooDeep(level)) return "Complex prototype";
-      return new Printer({ ...this.options, customInspect: false, depth: -1 }, this.stylize, this.inspect).print(prototype, 0, 0);
+      return new Printer({ ...this.options, customInspect: false, depth: -1 }, this.stylize, this.inspect).print(
+        prototype,
+        0,
+        0,
+      );
     });
     const tag = (value as { [Symbol.toStringTag]?: unknown })[Symbol.toStringTag];
     if (typeof tag !== "string") return { className, tag: "" };
@@ -106,7 +115,10 @@ export class Printer implements Run {
     } catch (error) {
       if (!(error instanceof RangeError) || !error.message.startsWith("Maximum call stack")) throw error;
       this.indent = indent;
-      return this.stylize(`[${kind}: Inspection interrupted prematurely. Maximum call stack size exceeded.]`, "special");
+      return this.stylize(
+        `[${kind}: Inspection interrupted prematurely. Maximum call stack size exceeded.]`,
+        "special",
+      );
     } finally {
       this.path.length = depth - 1;
     }
@@ -155,7 +167,9 @@ export class Printer implements Run {
     let ordered = members;
     if (options.sorted) {
       const fixed = shape.list ? members.length - shape.keys.length : 0;
-      ordered = members.slice(0, fixed).concat(members.slice(fixed).sort(options.sorted === true ? undefined : options.sorted));
+      ordered = members
+        .slice(0, fixed)
+        .concat(members.slice(fixed).sort(options.sorted === true ? undefined : options.sorted));
     }
     const text = layOut(this, shape, ordered, level);
     this.spent[indent] = (this.spent[indent] ?? 0) + text.length;

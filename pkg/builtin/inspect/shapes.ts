@@ -11,7 +11,7 @@ import { printPrimitive } from "./primitives.ts";
 type Keys = Shape["keys"];
 
 const typedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
-const { propertyIsEnumerable } = Object.prototype;
+const isEnumerable = Object.prototype.propertyIsEnumerable;
 
 function keysOf(value: object, brand: Brand, showHidden: boolean): Keys {
   if (brand === Brand.Array || brand === Brand.TypedArray || brand === Brand.BoxedString) {
@@ -21,7 +21,7 @@ function keysOf(value: object, brand: Brand, showHidden: boolean): Keys {
   // Object.keys would read an export that may not be initialised yet.
   if (brand === Brand.ModuleNamespace) return Object.getOwnPropertyNames(value);
   const keys: Keys = Object.keys(value);
-  for (const symbol of Object.getOwnPropertySymbols(value)) if (propertyIsEnumerable.call(value, symbol)) keys.push(symbol);
+  for (const symbol of Object.getOwnPropertySymbols(value)) if (isEnumerable.call(value, symbol)) keys.push(symbol);
   return keys;
 }
 
@@ -57,7 +57,14 @@ function collection(run: Run, value: object, isMap: boolean, identity: Identity,
 function previewed(run: Run, value: object, paired: EntryStyle, level: number): string[] {
   const [flat, isPairs] = previewEntries(value) ?? [[], false];
   // A weak collection has no order, so sorting keeps its output stable.
-  return printEntries(run, flat, flat.length / (isPairs ? 2 : 1), isPairs ? paired : "values", level, paired === "arrows");
+  return printEntries(
+    run,
+    flat,
+    flat.length / (isPairs ? 2 : 1),
+    isPairs ? paired : "values",
+    level,
+    paired === "arrows",
+  );
 }
 
 function boxed(run: Run, value: object, type: { name: string; prototype: object }, identity: Identity, keys: Keys) {
@@ -79,13 +86,21 @@ function printPromise(run: Run, promise: Promise<unknown>, level: number): strin
   return (state === 2 ? `${run.stylize("<rejected>", "special")} ` : "") + run.print(result, level, 2);
 }
 
-export function shapeOf(run: Run, value: object, brand: Brand, identity: Identity, kind: string, level: number): Shape | string {
+export function shapeOf(
+  run: Run,
+  value: object,
+  brand: Brand,
+  identity: Identity,
+  kind: string,
+  level: number,
+): Shape | string {
   const { showHidden } = run.options;
   const keys = keysOf(value, brand, showHidden);
   switch (brand) {
     case Brand.Array: {
       const array = value as unknown[];
-      const prefix = identity.className === "Array" && !identity.tag ? "" : prefixOf(identity, "Array", `(${array.length})`);
+      const prefix =
+        identity.className === "Array" && !identity.tag ? "" : prefixOf(identity, "Array", `(${array.length})`);
       if (array.length === 0 && keys.length === 0) return `${prefix}[]`;
       return listShape(prefix, array, keys, (level) => printArray(run, array, level));
     }
@@ -110,7 +125,9 @@ export function shapeOf(run: Run, value: object, brand: Brand, identity: Identit
         showHidden ? previewed(run, value, "arrows", level) : [run.stylize("<items unknown>", "special")],
       );
     case Brand.WeakRef:
-      return braced(prefixOf(identity, kind), keys, (level) => [run.print(WeakRef.prototype.deref.call(value), level, 2)]);
+      return braced(prefixOf(identity, kind), keys, (level) => [
+        run.print(WeakRef.prototype.deref.call(value), level, 2),
+      ]);
     case Brand.Function:
     case Brand.AsyncFunction:
     case Brand.GeneratorFunction:

@@ -4,7 +4,10 @@
 
 /** Removes operating system commands, control sequences and two-character escapes. */
 export function stripEscapes(text: string): string {
-  return text.replace(/\x1b\][^\x07\x1b\x9c]*(?:\x07|\x1b\\|\x9c)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[()#]?[0-9=><A-Zc-y~]/g, "");
+  return text.replace(
+    /\x1b\][^\x07\x1b\x9c]*(?:\x07|\x1b\\|\x9c)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[()#]?[0-9=><A-Zc-y~]/g,
+    "",
+  );
 }
 
 // biome-ignore-end lint/suspicious/noControlCharactersInRegex: these match terminal escapes

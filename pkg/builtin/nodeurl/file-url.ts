@@ -36,7 +36,11 @@ export function fileURLToPath(input: unknown, options?: Options): string {
   if (options?.windows) return windowsPath(url);
   if (url.hostname !== "") {
     const { platform } = (require("../process/node-process.ts") as typeof import("../process/node-process.ts")).process;
-    throw nodeError(TypeError, "ERR_INVALID_FILE_URL_HOST", `File URL host must be "localhost" or empty on ${platform}`);
+    throw nodeError(
+      TypeError,
+      "ERR_INVALID_FILE_URL_HOST",
+      `File URL host must be "localhost" or empty on ${platform}`,
+    );
   }
   if (/%2f/i.test(url.pathname)) throw badPath("must not include encoded / characters");
   return decodeURIComponent(url.pathname);
@@ -44,12 +48,17 @@ export function fileURLToPath(input: unknown, options?: Options): string {
 
 /** Escapes what the URL parser would take as syntax or drop; it escapes the rest itself. */
 function escapePath(path: string): string {
-  return path.replace(/[%\\?#[\]^|~ \p{Cc}]/gu, (character) => (character === "~" ? "%7E" : encodeURIComponent(character)));
+  return path.replace(/[%\\?#[\]^|~ \p{Cc}]/gu, (character) =>
+    character === "~" ? "%7E" : encodeURIComponent(character),
+  );
 }
 
 function windowsURL(path: string): URL {
   const win32 = (require("../path/win32.ts") as typeof import("../path/win32.ts")).default;
-  const slashed = (path.startsWith("\\\\") ? path.replace(/^\\\\\?\\UNC/, "\\") : win32.resolve(path)).replaceAll("\\", "/");
+  const slashed = (path.startsWith("\\\\") ? path.replace(/^\\\\\?\\UNC/, "\\") : win32.resolve(path)).replaceAll(
+    "\\",
+    "/",
+  );
   const share = /^\/\/([^/]+)(\/.*)?$/s.exec(slashed);
   if (share && !share[2]) throw invalidArgValue("path", path, "Missing UNC resource path");
   const tail = escapePath(share ? share[2] : slashed.replace(/^\/?/, "/"));

@@ -104,7 +104,6 @@ export class Url {
       this.path = this.href = input;
       return readPath(this, input, parseQuery);
     }
-    // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are trimmed
     let rest = /[^\0- \xa0\ufeff](?:.*[^\0- \xa0\ufeff])?/s.exec(input)?.[0] ?? "";
     if (rest.includes("\\")) rest = rest.replace(/^[^?#]*/, (head) => head.replaceAll("\\", "/"));
     const barePath = !slashesDenoteHost && /^\/\/?(?!\/)[^\s#@?]*(?:\?[^\s#]*)?$/.test(rest);
@@ -129,7 +128,8 @@ export class Url {
     const { hostname, query } = this;
     const protocol = this.protocol ? this.protocol.replace(/:?$/, ":") : "";
     let host = this.host || "";
-    if (!host && hostname) host = (/^[^[].*:|^:/.test(hostname) ? `[${hostname}]` : hostname) + (this.port ? `:${this.port}` : "");
+    if (!host && hostname)
+      host = (/^[^[].*:|^:/.test(hostname) ? `[${hostname}]` : hostname) + (this.port ? `:${this.port}` : "");
     if (host && this.auth) host = `${encodeURIComponent(this.auth).replaceAll("%3A", ":")}@${host}`;
     let pathname = (this.pathname || "").replace(/[#?]/g, percentEncoded);
     if (this.slashes || (host && isSlashed(protocol))) {
@@ -156,7 +156,13 @@ export class Url {
     const hasHost = to.slashes || !!to.host;
     if (hasHost) {
       const auth = to.auth ?? (to.host === this.host && to.protocol ? this.auth : null);
-      Object.assign(result, { auth, host: to.host, hostname: to.hostname, port: to.port, slashes: to.slashes ?? this.slashes });
+      Object.assign(result, {
+        auth,
+        host: to.host,
+        hostname: to.hostname,
+        port: to.port,
+        slashes: to.slashes ?? this.slashes,
+      });
     }
     if (hasHost || to.pathname || to.search !== null) [result.search, result.query] = [to.search, to.query];
     if (hasHost || to.pathname || (to.hash && to.search === null)) {

@@ -29,7 +29,10 @@ export function urlToHttpOptions(url: URL): Record<string, unknown> {
   );
 }
 
-function format(url: string | object, options?: Partial<Record<"auth" | "fragment" | "search" | "unicode", boolean>>): string {
+function format(
+  url: string | object,
+  options?: Partial<Record<"auth" | "fragment" | "search" | "unicode", boolean>>,
+): string {
   if (!(url instanceof URL)) return legacy().format(url);
   if (options) validateObject(options, "options");
   const { auth = true, fragment = true, search = true, unicode = false } = options || {};
@@ -45,9 +48,11 @@ export default withLazy(
   {
     URL,
     URLSearchParams,
-    parse: (url: string, parseQuery?: boolean, slashesDenoteHost?: boolean) => legacy().parse(url, parseQuery, slashesDenoteHost),
+    parse: (url: string, parseQuery?: boolean, slashesDenoteHost?: boolean) =>
+      legacy().parse(url, parseQuery, slashesDenoteHost),
     resolve: (from: string, to: string) => legacy().parse(from, false, true).resolve(to),
-    resolveObject: (from: string | Url, to: string) => (from ? legacy().parse(from, false, true).resolveObject(to) : to),
+    resolveObject: (from: string | Url, to: string) =>
+      from ? legacy().parse(from, false, true).resolveObject(to) : to,
     format,
     domainToASCII,
     domainToUnicode,

@@ -24,7 +24,10 @@ export class MIMEParams {
   }
 
   set(name: string, value: string): void {
-    this.#values.set(checked(`${name}`, "parameter name", name), checked(`${value}`, "parameter value", value, notQuotable));
+    this.#values.set(
+      checked(`${name}`, "parameter name", name),
+      checked(`${value}`, "parameter value", value, notQuotable),
+    );
   }
 
   delete(name: string): void {
@@ -48,7 +51,8 @@ export class MIMEParams {
   }
 
   toString(): string {
-    const quoted = (value: string) => (value === "" || notToken.test(value) ? `"${value.replace(/["\\]/g, "\\$&")}"` : value);
+    const quoted = (value: string) =>
+      value === "" || notToken.test(value) ? `"${value.replace(/["\\]/g, "\\$&")}"` : value;
     return Array.from(this.#values, ([name, value]) => `${name}=${quoted(value)}`).join(";");
   }
 
@@ -67,7 +71,9 @@ export class MIMEType {
     const [, type = "", subtype = "", rest = ""] = /^([^/]*)\/([^;]*)(.*)$/s.exec(text.trim()) ?? [];
     this.#type = checked(type, "type", text).toLowerCase();
     this.#subtype = checked(subtype.trimEnd(), "subtype", text).toLowerCase();
-    for (const [, key, quoted, bare] of rest.matchAll(/;[\t\n\r ]*([^;=]*)(?:=(?:"((?:[^"\\]|\\.?)*)[^;]*|([^;]*)))?/gs)) {
+    for (const [, key, quoted, bare] of rest.matchAll(
+      /;[\t\n\r ]*([^;=]*)(?:=(?:"((?:[^"\\]|\\.?)*)[^;]*|([^;]*)))?/gs,
+    )) {
       const name = key.toLowerCase();
       const value = quoted?.replace(/\\(.)/gs, "$1") ?? (bare?.trimEnd() || undefined);
       if (value === undefined || name === "" || notToken.test(name) || notQuotable.test(value)) continue;

@@ -1,6 +1,13 @@
 // node:util. Most programs want `inherits` or `promisify` alone, so the rest loads on first use.
 
-import { type AnyFunction, type Signal, unsupportedMembers, validateAbortSignal, validateObject, validateString } from "../errors/errors.ts";
+import {
+  type AnyFunction,
+  type Signal,
+  unsupportedMembers,
+  validateAbortSignal,
+  validateObject,
+  validateString,
+} from "../errors/errors.ts";
 import { withLazy } from "../errors/lazy.ts";
 import type { InspectOptions } from "../inspect/inspect.ts";
 import { callbackify, deprecate, inherits, promisify } from "./wrappers.ts";
@@ -21,7 +28,10 @@ function debuglog(section: string, ready?: (log: AnyFunction) => void): AnyFunct
     }
     chosen(...args);
   }
-  return Object.defineProperty(log, "enabled", { get: () => (chosen ?? terminal().debugLogger(section)).enabled, enumerable: true });
+  return Object.defineProperty(log, "enabled", {
+    get: () => (chosen ?? terminal().debugLogger(section)).enabled,
+    enumerable: true,
+  });
 }
 
 async function aborted(signal: Signal, resource: object): Promise<void> {
@@ -46,7 +56,8 @@ export default withLazy(
       validateObject(options, "inspectOptions");
       return inspecting().formatWithOptions(options, ...args);
     },
-    isDeepStrictEqual: (a: unknown, b: unknown, skipPrototype?: boolean) => comparing().isDeepStrictEqual(a, b, skipPrototype),
+    isDeepStrictEqual: (a: unknown, b: unknown, skipPrototype?: boolean) =>
+      comparing().isDeepStrictEqual(a, b, skipPrototype),
     isPartialDeepStrictEqual: (a: unknown, b: unknown) => comparing().isPartialStrictEqual(a, b),
     markPromiseAsHandled: (promise: Promise<unknown>) => void promise.catch(() => {}),
     parseArgs: (config?: object) => (require("./parse-args.ts") as typeof import("./parse-args.ts")).parseArgs(config),
@@ -67,7 +78,8 @@ export default withLazy(
     parseEnv: (content: string) => system().parseEnv(content),
     /** There is one thread, so any signal can be handed on. */
     transferableAbortSignal: (signal: Signal) => signal,
-    transferableAbortController: () => new (require("../abort/abort.ts") as typeof import("../abort/abort.ts")).AbortController(),
+    transferableAbortController: () =>
+      new (require("../abort/abort.ts") as typeof import("../abort/abort.ts")).AbortController(),
     ...unsupportedMembers("util", "debounce throttle setTraceSigInt"),
   },
   {

@@ -1,4 +1,12 @@
-import { invalidArgType, invalidArgValue, nodeError, validateArray, validateBoolean, validateObject, validateString } from "../errors/errors.ts";
+import {
+  invalidArgType,
+  invalidArgValue,
+  nodeError,
+  validateArray,
+  validateBoolean,
+  validateObject,
+  validateString,
+} from "../errors/errors.ts";
 
 interface Declared {
   type: "string" | "boolean";
@@ -25,7 +33,8 @@ interface OptionToken {
   inlineValue: boolean | undefined;
 }
 
-type Token = OptionToken | { kind: "positional"; index: number; value: string } | { kind: "option-terminator"; index: number };
+type Token =
+  OptionToken | { kind: "positional"; index: number; value: string } | { kind: "option-terminator"; index: number };
 type Table = Map<string, Declared>;
 
 function validateDeclared(declared: Declared, at: string): void {
@@ -33,7 +42,8 @@ function validateDeclared(declared: Declared, at: string): void {
   const { type, short, multiple } = declared;
   if (type !== "string" && type !== "boolean") throw invalidArgType(`${at}.type`, "('string|boolean')", type);
   if (short !== undefined) validateString(short, `${at}.short`);
-  if (short !== undefined && short.length !== 1) throw invalidArgValue(`${at}.short`, short, "must be a single character");
+  if (short !== undefined && short.length !== 1)
+    throw invalidArgValue(`${at}.short`, short, "must be a single character");
   if (multiple !== undefined) validateBoolean(multiple, `${at}.multiple`);
   if (declared.default === undefined) return;
   if (multiple) validateArray(declared.default, `${at}.default`);
@@ -51,7 +61,14 @@ function tokenize(args: string[], table: Table): Token[] {
     const arg = args[index];
     const option = (name: string, rawName: string, inline: string | undefined) => {
       const value = inline ?? (wantsValue(name) && next < args.length ? args[next++] : undefined);
-      tokens.push({ kind: "option", name, rawName, index, value, inlineValue: value === undefined ? undefined : inline !== undefined });
+      tokens.push({
+        kind: "option",
+        name,
+        rawName,
+        index,
+        value,
+        inlineValue: value === undefined ? undefined : inline !== undefined,
+      });
     };
     if (ended || arg.length < 2 || arg[0] !== "-") {
       tokens.push({ kind: "positional", index, value: arg });
@@ -73,10 +90,18 @@ function tokenize(args: string[], table: Table): Token[] {
   return tokens;
 }
 
-function checkUse({ name, rawName, value, inlineValue }: OptionToken, declared: Declared | undefined, positionals: boolean): void {
+function checkUse(
+  { name, rawName, value, inlineValue }: OptionToken,
+  declared: Declared | undefined,
+  positionals: boolean,
+): void {
   if (!declared) {
     const hint = `. To specify a positional argument starting with a '-', place it at the end of the command after '--', as in '-- ${JSON.stringify(rawName)}`;
-    throw nodeError(TypeError, "ERR_PARSE_ARGS_UNKNOWN_OPTION", `Unknown option '${rawName}'${positionals ? hint : ""}`);
+    throw nodeError(
+      TypeError,
+      "ERR_PARSE_ARGS_UNKNOWN_OPTION",
+      `Unknown option '${rawName}'${positionals ? hint : ""}`,
+    );
   }
   const refuse = (message: string) => nodeError(TypeError, "ERR_PARSE_ARGS_INVALID_OPTION_VALUE", `Option '${message}`);
   const spellings = `${declared.short ? `-${declared.short}, ` : ""}--${name}`;
@@ -99,7 +124,8 @@ export function parseArgs(config: Config = {}): object {
   const { allowPositionals = !strict, allowNegative = false } = config;
   validateArray(args, "args");
   validateObject(options, "options");
-  for (const [name, flag] of Object.entries({ strict, allowPositionals, allowNegative, tokens: wantTokens })) validateBoolean(flag, name);
+  for (const [name, flag] of Object.entries({ strict, allowPositionals, allowNegative, tokens: wantTokens }))
+    validateBoolean(flag, name);
   const table: Table = new Map(Object.entries(options));
   for (const [name, declared] of table) validateDeclared(declared, `options.${name}`);
 
@@ -119,8 +145,9 @@ export function parseArgs(config: Config = {}): object {
     if (strict) checkUse(token, table.get(name), allowPositionals);
     const value = token.value ?? !negated;
     if (name === "__proto__") continue;
-    if (table.get(name)?.multiple) ((values[name] ??= []) as unknown[]).push(value);
-    else values[name] = value;
+    const known = values[name];
+    if (Array.isArray(known)) known.push(value);
+    else values[name] = table.get(name)?.multiple ? [value] : value;
   }
   for (const [name, declared] of table) if (declared.default !== undefined) values[name] ??= declared.default;
   return wantTokens ? { values, positionals, tokens } : { values, positionals };

@@ -49,9 +49,18 @@ export function callSites(count: number, above: unknown): object[] {
     return stack;
   }
   const sites = capture((_, all) => all) as Site[];
-  return (capture(undefined) as string).split("\n").slice(1).map((line, i) => {
-    const [, scriptName = "", row, column] = /^ {4}at (?:async )?(?:.*? \()?(.*):(\d+):(\d+)\)?$/.exec(line) ?? [];
-    const functionName = sites[i]?.getFunctionName() ?? "";
-    return { functionName, scriptName, lineNumber: Number(row ?? 0), column: Number(column ?? 0), columnNumber: Number(column ?? 0) };
-  });
+  return (capture(undefined) as string)
+    .split("\n")
+    .slice(1)
+    .map((line, i) => {
+      const [, scriptName = "", row, column] = /^ {4}at (?:async )?(?:.*? \()?(.*):(\d+):(\d+)\)?$/.exec(line) ?? [];
+      const functionName = sites[i]?.getFunctionName() ?? "";
+      return {
+        functionName,
+        scriptName,
+        lineNumber: Number(row ?? 0),
+        column: Number(column ?? 0),
+        columnNumber: Number(column ?? 0),
+      };
+    });
 }

@@ -28,15 +28,24 @@ function codesOf(style: string): [on: number | string, off: number] {
   return [`38;2;${channels.map((pair) => Number.parseInt(pair, 16)).join(";")}`, 39];
 }
 
-export function styleText(style: string | string[], text: string, { validateStream = true, stream }: StyleOptions = {}): string {
+export function styleText(
+  style: string | string[],
+  text: string,
+  { validateStream = true, stream }: StyleOptions = {},
+): string {
   validateString(text, "text");
-  const codes = [style].flat().filter((name) => name !== "none").map(codesOf);
+  const codes = [style]
+    .flat()
+    .filter((name) => name !== "none")
+    .map(codesOf);
   if (validateStream && !takesColor(stream)) return text;
   let [before, body, after] = ["", text, ""];
   for (const [on, off] of codes) {
     const [open, close] = [`\x1b[${on}m`, `\x1b[${off}m`];
     // Where a nested style ends, ours starts again. Bold and dim share their end, so that one has to stay.
-    body = body.replaceAll(close, (_, at) => (at + close.length === body.length ? close : off === 22 ? close + open : open));
+    body = body.replaceAll(close, (_, at) =>
+      at + close.length === body.length ? close : off === 22 ? close + open : open,
+    );
     [before, after] = [before + open, close + after];
   }
   return before + body + after;
@@ -44,7 +53,10 @@ export function styleText(style: string | string[], text: string, { validateStre
 
 export function debugLogger(section: string): AnyFunction & { enabled: boolean } {
   const name = section.toUpperCase();
-  const pattern = (process.env.NODE_DEBUG ?? "").replace(/[^\w*,]/g, "\\$&").replaceAll("*", ".*").replaceAll(",", "|");
+  const pattern = (process.env.NODE_DEBUG ?? "")
+    .replace(/[^\w*,]/g, "\\$&")
+    .replaceAll("*", ".*")
+    .replaceAll(",", "|");
   const enabled = new RegExp(`^(?:${pattern})$`, "i").test(name);
   function debug(...args: unknown[]): void {
     if (!enabled) return;

@@ -3,17 +3,25 @@
 import { brandOf } from "natives";
 import { Brand } from "../core/core.ts";
 
-const has = (first: Brand, last = first) => (value: unknown): boolean => {
-  const brand = brandOf(value);
-  return brand >= first && brand <= last;
-};
+const has =
+  (first: Brand, last = first) =>
+  (value: unknown): boolean => {
+    const brand = brandOf(value);
+    return brand >= first && brand <= last;
+  };
 
 const typedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
-const typed = (name: string) => (value: unknown): boolean => Reflect.get(typedArrayPrototype, Symbol.toStringTag, value) === name;
+const typed =
+  (name: string) =>
+  (value: unknown): boolean =>
+    Reflect.get(typedArrayPrototype, Symbol.toStringTag, value) === name;
 
 /** For classes of other builtins, which are not loaded just to say no. */
-const tagged = (tag: string) => (value: unknown): boolean =>
-  brandOf(value) === Brand.Ordinary && Reflect.get(Object.getPrototypeOf(value) ?? {}, Symbol.toStringTag, value) === tag;
+const tagged =
+  (tag: string) =>
+  (value: unknown): boolean =>
+    brandOf(value) === Brand.Ordinary &&
+    Reflect.get(Object.getPrototypeOf(value) ?? {}, Symbol.toStringTag, value) === tag;
 
 export default {
   isAnyArrayBuffer: has(Brand.ArrayBuffer, Brand.SharedArrayBuffer),

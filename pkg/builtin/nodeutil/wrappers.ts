@@ -1,7 +1,14 @@
 // The parts of node:util that wrap a function or a class.
 
 import { nextTick } from "../core/core.ts";
-import { type AnyFunction, emitWarning, invalidArgType, nodeError, validateFunction, validateString } from "../errors/errors.ts";
+import {
+  type AnyFunction,
+  emitWarning,
+  invalidArgType,
+  nodeError,
+  validateFunction,
+  validateString,
+} from "../errors/errors.ts";
 
 const custom = Symbol.for("nodejs.util.promisify.custom");
 
@@ -52,7 +59,12 @@ export function inherits(child: { prototype: object }, parent: { prototype: obje
 
 const warnedCodes = new Set<unknown>();
 
-export function deprecate(fn: AnyFunction, message: string, code?: string, options?: { modifyPrototype?: boolean }): AnyFunction {
+export function deprecate(
+  fn: AnyFunction,
+  message: string,
+  code?: string,
+  options?: { modifyPrototype?: boolean },
+): AnyFunction {
   if (code !== undefined) validateString(code, "code");
   function deprecated(this: unknown, ...args: unknown[]): unknown {
     if (!warnedCodes.has(code ?? deprecated)) {

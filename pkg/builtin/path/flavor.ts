@@ -62,7 +62,13 @@ export function parseAfterRoot(path: string, slashed: string, floor: number): Pa
   const root = path.slice(0, floor);
   const base = path.slice(start, end);
   const ext = extensionOf(base);
-  return { root, dir: start > floor ? path.slice(0, start - 1) : root, base, ext, name: base.slice(0, base.length - ext.length) };
+  return {
+    root,
+    dir: start > floor ? path.slice(0, start - 1) : root,
+    base,
+    ext,
+    name: base.slice(0, base.length - ext.length),
+  };
 }
 
 export function formatWith(separator: string, parts: Partial<ParsedPath>): string {

@@ -1,7 +1,17 @@
 // POSIX paths, as in Node's `path`. This file is also `avril:path`.
 
 import { validateString } from "../errors/errors.ts";
-import { collapse, extensionOf, formatWith, lastSegment, matchesSlashed, type ParsedPath, parseAfterRoot, withoutSuffix, workingDirectory } from "./flavor.ts";
+import {
+  collapse,
+  extensionOf,
+  formatWith,
+  lastSegment,
+  matchesSlashed,
+  type ParsedPath,
+  parseAfterRoot,
+  withoutSuffix,
+  workingDirectory,
+} from "./flavor.ts";
 
 export type { ParsedPath };
 

@@ -1,7 +1,17 @@
 // Windows paths, which libraries test on every platform. Each function works on a copy with forward slashes.
 
 import { validateString } from "../errors/errors.ts";
-import { collapse, extensionOf, formatWith, lastSegment, matchesSlashed, type ParsedPath, parseAfterRoot, withoutSuffix, workingDirectory } from "./flavor.ts";
+import {
+  collapse,
+  extensionOf,
+  formatWith,
+  lastSegment,
+  matchesSlashed,
+  type ParsedPath,
+  parseAfterRoot,
+  withoutSuffix,
+  workingDirectory,
+} from "./flavor.ts";
 import posix from "./node-path.ts";
 
 const backslashed = (path: string) => path.replaceAll("/", "\\");

@@ -65,11 +65,18 @@ export class Histogram {
     validateNumber(percent, "percentile");
     if (!(percent > 0 && percent <= 100)) throw outOfRange("percentile", "> 0 && <= 100", percent);
     let rank = Math.max(Math.round((percent / 100) * this.count), 1);
-    return this.#sorted().find((value) => (rank -= this.#counts.get(value) as number) <= 0) ?? 0;
+    for (const value of this.#sorted()) {
+      rank -= this.#counts.get(value) as number;
+      if (rank <= 0) return value;
+    }
+    return 0;
   }
 
   get percentiles(): Map<number, number> {
-    return new Map([[0, this.min], ...[50, 75, 90, 99, 100].map((percent) => [percent, this.percentile(percent)] as const)]);
+    return new Map([
+      [0, this.min],
+      ...[50, 75, 90, 99, 100].map((percent) => [percent, this.percentile(percent)] as const),
+    ]);
   }
 }
 

@@ -1,11 +1,22 @@
 // Marks, measures and their observers.
 
-import { type AnyFunction, invalidArgValue, missingArgs, nodeError, validateArray, validateFunction, validateNumber, validateObject } from "../errors/errors.ts";
+import {
+  type AnyFunction,
+  invalidArgValue,
+  missingArgs,
+  nodeError,
+  validateArray,
+  validateFunction,
+  validateNumber,
+  validateObject,
+} from "../errors/errors.ts";
 import { setImmediate } from "../timers/timers.ts";
 import { performance } from "./performance.ts";
 
 function cloned(detail: unknown): unknown {
-  return detail == null ? null : (require("../messaging/clone.ts") as typeof import("../messaging/clone.ts")).structuredClone(detail);
+  return detail == null
+    ? null
+    : (require("../messaging/clone.ts") as typeof import("../messaging/clone.ts")).structuredClone(detail);
 }
 
 function timestamp(value: unknown, name: string): number {
@@ -32,7 +43,13 @@ export class PerformanceMark extends PerformanceEntry {
   constructor(name: string, options?: { startTime?: number; detail?: unknown }) {
     if (name === undefined) throw missingArgs("name");
     if (options != null) validateObject(options, "options");
-    super(`${name}`, "mark", timestamp(options?.startTime ?? performance.now(), "startTime"), 0, cloned(options?.detail));
+    super(
+      `${name}`,
+      "mark",
+      timestamp(options?.startTime ?? performance.now(), "startTime"),
+      0,
+      cloned(options?.detail),
+    );
   }
 }
 
@@ -81,7 +98,10 @@ function timeOf(mark: unknown): number | undefined {
 
 export function measure(name: string, startOrOptions?: string | object, endMark?: string): PerformanceMeasure {
   if (name === undefined) throw missingArgs("name");
-  const options = (typeof startOrOptions === "object" ? (startOrOptions ?? {}) : { start: startOrOptions }) as Record<string, unknown>;
+  const options = (typeof startOrOptions === "object" ? (startOrOptions ?? {}) : { start: startOrOptions }) as Record<
+    string,
+    unknown
+  >;
   const [start, end, duration] = [options.start, endMark ?? options.end, options.duration].map(timeOf);
   if (start !== undefined && end !== undefined && duration !== undefined) {
     const message = "Must not have options.start, options.end, and options.duration specified";
@@ -92,12 +112,19 @@ export function measure(name: string, startOrOptions?: string | object, endMark?
   return record(new PerformanceMeasure(`${name}`, "measure", from, to - from, cloned(options.detail)));
 }
 
-export function resource({ startTime, endTime }: { startTime: number; endTime: number }, url: string, initiatorType: string): object {
+export function resource(
+  { startTime, endTime }: { startTime: number; endTime: number },
+  url: string,
+  initiatorType: string,
+): object {
   const entry = new PerformanceResourceTiming(url, "resource", startTime, endTime - startTime, null);
   return record(Object.assign(entry, { initiatorType }));
 }
 
-export function timerify(fn: AnyFunction, options: { histogram?: { record(nanoseconds: number): void } } = {}): AnyFunction {
+export function timerify(
+  fn: AnyFunction,
+  options: { histogram?: { record(nanoseconds: number): void } } = {},
+): AnyFunction {
   validateFunction(fn, "fn");
   function timerified(this: unknown, ...args: unknown[]): unknown {
     const start = performance.now();
@@ -110,7 +137,10 @@ export function timerify(fn: AnyFunction, options: { histogram?: { record(nanose
     finish();
     return result;
   }
-  return Object.defineProperties(timerified, { name: { value: `timerified ${fn.name}` }, length: { value: fn.length } });
+  return Object.defineProperties(timerified, {
+    name: { value: `timerified ${fn.name}` },
+    length: { value: fn.length },
+  });
 }
 
 export class PerformanceObserverEntryList {
@@ -148,7 +178,8 @@ export class PerformanceObserver {
     validateObject(options, "options");
     const { entryTypes, type, buffered } = options;
     if (entryTypes === undefined && type === undefined) throw missingArgs("options.entryTypes", "options.type");
-    if (entryTypes && type) throw invalidArgValue("options.entryTypes", entryTypes, "cannot be set together with options.type");
+    if (entryTypes && type)
+      throw invalidArgValue("options.entryTypes", entryTypes, "cannot be set together with options.type");
     if (entryTypes !== undefined) validateArray(entryTypes, "options.entryTypes");
     this.#types = entryTypes ? new Set(entryTypes) : this.#types.add(type);
     observers.set(this, (entry) => this.#offer(entry));
@@ -157,7 +188,9 @@ export class PerformanceObserver {
 
   #offer(entry: PerformanceEntry): void {
     if (!this.#types.has(entry.entryType) || this.#waiting.push(entry) > 1) return;
-    setImmediate(() => this.#waiting.length > 0 && this.#callback(new PerformanceObserverEntryList(this.takeRecords()), this));
+    setImmediate(
+      () => this.#waiting.length > 0 && this.#callback(new PerformanceObserverEntryList(this.takeRecords()), this),
+    );
   }
 
   takeRecords(): PerformanceEntry[] {

@@ -6,7 +6,10 @@ type Convert = (text: string) => string;
 
 function unescapeBuffer(text: string, plusIsSpace?: boolean): Buffer {
   const bytes = Buffer.from(plusIsSpace ? text.replaceAll("+", " ") : text).toString("latin1");
-  return Buffer.from(bytes.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16))), "latin1");
+  return Buffer.from(
+    bytes.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16))),
+    "latin1",
+  );
 }
 
 function unescapeText(text: string, plusIsSpace?: boolean): string {
@@ -46,7 +49,12 @@ function textOf(value: unknown): string {
   return Number.isFinite(value) || typeof value === "bigint" || typeof value === "boolean" ? `${value}` : "";
 }
 
-export function stringify(query: unknown, sep?: string, eq?: string, options?: { encodeURIComponent?: Convert }): string {
+export function stringify(
+  query: unknown,
+  sep?: string,
+  eq?: string,
+  options?: { encodeURIComponent?: Convert },
+): string {
   if (typeof query !== "object" || query === null) return "";
   const encode = typeof options?.encodeURIComponent === "function" ? options.encodeURIComponent : querystring.escape;
   const pairs: string[] = [];
@@ -57,7 +65,12 @@ export function stringify(query: unknown, sep?: string, eq?: string, options?: {
   return pairs.join(sep || "&");
 }
 
-export function parse(text: unknown, sep?: string, eq?: string, options?: { maxKeys?: number; decodeURIComponent?: Convert }): Query {
+export function parse(
+  text: unknown,
+  sep?: string,
+  eq?: string,
+  options?: { maxKeys?: number; decodeURIComponent?: Convert },
+): Query {
   const query: Query = Object.create(null);
   if (typeof text !== "string") return query;
   const decode = typeof options?.decodeURIComponent === "function" ? options.decodeURIComponent : querystring.unescape;
@@ -88,6 +101,14 @@ export function parse(text: unknown, sep?: string, eq?: string, options?: { maxK
   return query;
 }
 
-const querystring = { unescapeBuffer, unescape: unescapeText, escape: escapeText, stringify, encode: stringify, parse, decode: parse };
+const querystring = {
+  unescapeBuffer,
+  unescape: unescapeText,
+  escape: escapeText,
+  stringify,
+  encode: stringify,
+  parse,
+  decode: parse,
+};
 
 export default querystring;

@@ -22,7 +22,8 @@ function send(stream: Maybe, text: string, done: Done | undefined): boolean {
 export function cursorTo(stream: Maybe, x: number, y?: number | Done, done?: Done): boolean {
   if (typeof y === "function") return cursorTo(stream, x, undefined, y);
   if (Number.isNaN(x) || Number.isNaN(y)) throw invalidArgValue(Number.isNaN(x) ? "x" : "y", Number.NaN);
-  if (typeof x === "number") return send(stream, typeof y === "number" ? `\x1b[${y + 1};${x + 1}H` : `\x1b[${x + 1}G`, done);
+  if (typeof x === "number")
+    return send(stream, typeof y === "number" ? `\x1b[${y + 1};${x + 1}H` : `\x1b[${x + 1}G`, done);
   if (typeof y !== "number") return send(stream, "", done);
   throw nodeError(TypeError, "ERR_INVALID_CURSOR_POS", "Cannot set cursor row without setting its column");
 }

@@ -66,7 +66,8 @@ export class LineReader extends EventEmitter {
   #take(chunk: string | Uint8Array): void {
     let text = this.#decoder.write(chunk);
     if (text === "") return;
-    if (this.#returnAt !== undefined && text[0] === "\n" && now() - this.#returnAt <= this.crlfDelay) text = text.slice(1);
+    if (this.#returnAt !== undefined && text[0] === "\n" && now() - this.#returnAt <= this.crlfDelay)
+      text = text.slice(1);
     this.#returnAt = text.endsWith("\r") ? now() : undefined;
     const lines = /[\r\u2028\u2029]/.test(text) ? text.split(/\r\n|[\n\r\u2028\u2029]/) : text.split("\n");
     lines[0] = this.#unfinished + lines[0];

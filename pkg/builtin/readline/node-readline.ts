@@ -1,4 +1,4 @@
-import { unsupported, type Signal, validateFunction } from "../errors/errors.ts";
+import { type Signal, unsupported, validateFunction } from "../errors/errors.ts";
 import { clearLine, clearScreenDown, cursorTo, moveCursor } from "./cursor.ts";
 import { LineReader } from "./interface.ts";
 import promises from "./promises.ts";
@@ -13,7 +13,9 @@ class Interface extends LineReader {
   }
 }
 
-Object.assign(Interface.prototype.question, { [Symbol.for("nodejs.util.promisify.custom")]: promises.Interface.prototype.question });
+Object.assign(Interface.prototype.question, {
+  [Symbol.for("nodejs.util.promisify.custom")]: promises.Interface.prototype.question,
+});
 
 export default {
   Interface,

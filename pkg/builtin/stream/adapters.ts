@@ -50,10 +50,12 @@ export function writableToWeb(target: Writable): WritableStream {
   return new WritableStream(
     {
       start(controller) {
-        ended.then(abortError, (error) => error).then((error) => {
-          if (!target.writableFinished) controller.error(error);
-          wake?.();
-        });
+        ended
+          .then(abortError, (error) => error)
+          .then((error) => {
+            if (!target.writableFinished) controller.error(error);
+            wake?.();
+          });
       },
       write: (chunk) => (target.write(chunk) ? undefined : new Promise<void>((resolve) => (wake = resolve))),
       close() {
@@ -77,7 +79,10 @@ function reading(stream: unknown): Half {
   if (!(stream instanceof ReadableStream)) throw invalidArgType("readableStream", "ReadableStream", stream);
   const reader = stream.getReader();
   function read(this: Readable): void {
-    reader.read().then(({ done, value }) => this.push(done ? null : value)).catch((error) => this.destroy(errorOf(error)));
+    reader
+      .read()
+      .then(({ done, value }) => this.push(done ? null : value))
+      .catch((error) => this.destroy(errorOf(error)));
   }
   return { methods: { read }, closed: reader.closed, release: (error) => reader.cancel(error) };
 }
@@ -85,25 +90,39 @@ function reading(stream: unknown): Half {
 function writing(stream: unknown): Half {
   if (!(stream instanceof WritableStream)) throw invalidArgType("writableStream", "WritableStream", stream);
   const writer = stream.getWriter();
-  const settle = (promise: Promise<unknown>, done: Callback) => void promise.then(() => done(), (error) => done(errorOf(error) as Error));
+  const settle = (promise: Promise<unknown>, done: Callback) =>
+    void promise.then(
+      () => done(),
+      (error) => done(errorOf(error) as Error),
+    );
   return {
-    methods: { write: (chunk, _encoding, done) => settle(writer.write(chunk), done), final: (done) => settle(writer.close(), done) },
+    methods: {
+      write: (chunk, _encoding, done) => settle(writer.write(chunk), done),
+      final: (done) => settle(writer.close(), done),
+    },
     closed: writer.closed,
     release: (error) => (error ? writer.abort(error) : writer.close()),
   };
 }
 
-function build<T extends Readable | Writable>(Class: new (options: DuplexOptions) => T, options: object | undefined, halves: Half[]): T {
+function build<T extends Readable | Writable>(
+  Class: new (options: DuplexOptions) => T,
+  options: object | undefined,
+  halves: Half[],
+): T {
   const stream = new Class({
     ...Object.assign({}, options, ...halves.map((half) => half.methods)),
-    destroy: (error, done) => void Promise.allSettled(halves.map((half) => half.release(error))).then(() => done(error)),
+    destroy: (error, done) =>
+      void Promise.allSettled(halves.map((half) => half.release(error))).then(() => done(error)),
   });
   for (const half of halves) half.closed.catch((error) => stream.destroy(errorOf(error)));
   return stream;
 }
 
-export const readableFromWeb = (stream: unknown, options?: ReadableOptions) => build(Readable, options, [reading(stream)]);
-export const writableFromWeb = (stream: unknown, options?: WritableOptions) => build(Writable, options, [writing(stream)]);
+export const readableFromWeb = (stream: unknown, options?: ReadableOptions) =>
+  build(Readable, options, [reading(stream)]);
+export const writableFromWeb = (stream: unknown, options?: WritableOptions) =>
+  build(Writable, options, [writing(stream)]);
 
 export function duplexFromWeb(pair: { readable?: unknown; writable?: unknown }, options?: DuplexOptions): Duplex {
   return build(Duplex, { allowHalfOpen: false, ...options }, [reading(pair?.readable), writing(pair?.writable)]);

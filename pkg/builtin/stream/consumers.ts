@@ -17,5 +17,6 @@ export default {
   text,
   json: async (stream: Source): Promise<unknown> => JSON.parse(await text(stream)),
   arrayBuffer: async (stream: Source) => (await bytes(stream)).buffer,
-  blob: async (stream: Source) => new (require("../blob/blob.ts") as typeof import("../blob/blob.ts")).Blob([await buffer(stream)]),
+  blob: async (stream: Source) =>
+    new (require("../blob/blob.ts") as typeof import("../blob/blob.ts")).Blob([await buffer(stream)]),
 };

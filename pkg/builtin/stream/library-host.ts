@@ -25,10 +25,16 @@ export default {
     return standardStream("stderr");
   },
   addAbortListener: (signal: Signal, listener: AnyFunction) =>
-    (require("../events/node-events.ts") as typeof import("../events/node-events.ts")).addAbortListener(signal, listener),
+    (require("../events/node-events.ts") as typeof import("../events/node-events.ts")).addAbortListener(
+      signal,
+      listener,
+    ),
   AbortController: function AbortController() {
     return new (aborting().AbortController)();
   },
   AbortSignal: { any: (signals: never[]) => aborting().AbortSignal.any(signals) },
-  Blob: { [Symbol.hasInstance]: (value?: { [Symbol.toStringTag]?: string }) => /^(Blob|File)$/.test(`${value?.[Symbol.toStringTag]}`) },
+  Blob: {
+    [Symbol.hasInstance]: (value?: { [Symbol.toStringTag]?: string }) =>
+      /^(Blob|File)$/.test(`${value?.[Symbol.toStringTag]}`),
+  },
 };

@@ -3,7 +3,15 @@
 import { abortError } from "../errors/errors.ts";
 import type * as types from "./types.ts";
 
-export type { Callback, Chunk, DuplexOptions, ReadableOptions, TransformCallback, TransformOptions, WritableOptions } from "./types.ts";
+export type {
+  Callback,
+  Chunk,
+  DuplexOptions,
+  ReadableOptions,
+  TransformCallback,
+  TransformOptions,
+  WritableOptions,
+} from "./types.ts";
 
 export const Stream = require("readable-stream/lib/stream.js") as types.StreamModule;
 export const { Readable, Writable, Duplex, Transform, PassThrough, pipeline, finished, addAbortSignal } = Stream;
@@ -30,12 +38,15 @@ Object.assign(Writable.prototype, {
   [Symbol.asyncDispose](this: Writable): Promise<void> {
     const reason = this.destroyed || this.writableFinished ? undefined : abortError();
     this.destroy(reason);
-    return new Promise((resolve, reject) => finished(this, (error) => (error && error.name !== "AbortError" ? reject(error) : resolve())));
+    return new Promise((resolve, reject) =>
+      finished(this, (error) => (error && error.name !== "AbortError" ? reject(error) : resolve())),
+    );
   },
 });
 
 Object.assign(Stream, {
-  duplexPair: (options?: object) => (require("./duplex-pair.ts") as typeof import("./duplex-pair.ts")).duplexPair(options),
+  duplexPair: (options?: object) =>
+    (require("./duplex-pair.ts") as typeof import("./duplex-pair.ts")).duplexPair(options),
   // The library asks this of every chunk, and Node now takes any view.
   _isUint8Array: ArrayBuffer.isView,
   _isArrayBufferView: ArrayBuffer.isView,

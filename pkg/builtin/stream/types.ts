@@ -112,7 +112,6 @@ export declare class Writable extends Destroyable {
 }
 
 export interface Duplex extends Readable, Writable {}
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: a Duplex has the methods of both
 export declare class Duplex extends Readable {
   constructor(options?: DuplexOptions);
   allowHalfOpen: boolean;

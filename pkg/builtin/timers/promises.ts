@@ -1,4 +1,11 @@
-import { abortError, type Signal, validateAbortSignal, validateBoolean, validateNumber, validateObject } from "../errors/errors.ts";
+import {
+  abortError,
+  type Signal,
+  validateAbortSignal,
+  validateBoolean,
+  validateNumber,
+  validateObject,
+} from "../errors/errors.ts";
 import * as timers from "./timers.ts";
 
 interface Options {

@@ -9,14 +9,16 @@ type Env = Record<string, string | undefined>;
 
 function sizeOf(fd: number): number[] {
   const size = terminalSize(fd);
-  if (size.length === 0) throw nodeError(Error, "ERR_TTY_INIT_FAILED", `TTY initialization failed: fd ${fd} is not a terminal`);
+  if (size.length === 0)
+    throw nodeError(Error, "ERR_TTY_INIT_FAILED", `TTY initialization failed: fd ${fd} is not a terminal`);
   return size;
 }
 
 /** Bits of colour: 1, 4, 8 or 24. */
 function colorDepth(env: Env = ownEnv): number {
   const { FORCE_COLOR: forced, TERM: term = "" } = env;
-  if (forced !== undefined) return forced === "3" ? 24 : forced === "2" ? 8 : ["", "1", "true"].includes(forced) ? 4 : 1;
+  if (forced !== undefined)
+    return forced === "3" ? 24 : forced === "2" ? 8 : ["", "1", "true"].includes(forced) ? 4 : 1;
   if (env.NO_COLOR || env.NODE_DISABLE_COLORS || term === "dumb") return 1;
   if (/truecolor|24bit/.test(`${env.COLORTERM} ${term}`)) return 24;
   return term.includes("256") ? 8 : term || env.COLORTERM ? 4 : 1;

@@ -4,8 +4,9 @@ import { unsupportedMembers } from "../errors/errors.ts";
 
 const constants: Record<string, string | number> = {};
 
-function define(prefix: string, names: string, valueOf: (name: string, index: number) => string | number): void {
-  for (const [i, name] of names.split(/\s+/).entries()) constants[prefix + name.toUpperCase().replaceAll("-", "_")] = valueOf(name, i);
+function define(prefix: string, names: string, meaning: (name: string, index: number) => string | number): void {
+  for (const [i, name] of names.split(/\s+/).entries())
+    constants[prefix + name.toUpperCase().replaceAll("-", "_")] = meaning(name, i);
 }
 
 define("HTTP2_HEADER_", "status method authority scheme path protocol", (name) => `:${name}`);
@@ -29,7 +30,10 @@ define(
 
 export default {
   ...unsupportedMembers("http2", "connect createServer createSecureServer performServerHandshake"),
-  ...unsupportedMembers("http2", "getDefaultSettings getPackedSettings getUnpackedSettings Http2ServerRequest Http2ServerResponse"),
+  ...unsupportedMembers(
+    "http2",
+    "getDefaultSettings getPackedSettings getUnpackedSettings Http2ServerRequest Http2ServerResponse",
+  ),
   constants,
   sensitiveHeaders: Symbol("sensitiveHeaders"),
 };

@@ -20,7 +20,8 @@ export default withLazy(
     SHARE_ENV: Symbol.for("nodejs.worker_threads.SHARE_ENV"),
     getEnvironmentData: (key: unknown) => environment.get(key),
     setEnvironmentData: (key: unknown, value: unknown) => void environment.set(key, value),
-    markAsUncloneable: (value: unknown) => (require("../messaging/clone.ts") as typeof import("../messaging/clone.ts")).markAsUncloneable(value),
+    markAsUncloneable: (value: unknown) =>
+      (require("../messaging/clone.ts") as typeof import("../messaging/clone.ts")).markAsUncloneable(value),
     markAsUntransferable: (value: object) => void (Object(value) === value && untransferable.add(value)),
     isMarkedAsUntransferable: (value: object) => untransferable.has(value),
     receiveMessageOnPort: (port: never) => channels().receiveMessageOnPort(port),

@@ -80,6 +80,7 @@ export default {
   createScript: (code: string, options?: Options) => new Script(code, options),
   runInThisContext: (code: string, options?: Options) => new Script(code, options).runInThisContext(),
   runInContext: (code: string, sandbox: object, options?: Options) => new Script(code, options).runInContext(sandbox),
-  runInNewContext: (code: string, sandbox?: object, options?: Options) => new Script(code, options).runInNewContext(sandbox),
+  runInNewContext: (code: string, sandbox?: object, options?: Options) =>
+    new Script(code, options).runInNewContext(sandbox),
   measureMemory: unsupported("vm.measureMemory"),
 };

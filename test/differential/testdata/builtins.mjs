@@ -40,7 +40,12 @@ function buffers() {
     show(method, (source, ...args) => source[method](...args), bytes(12), pick("", "ab", 353, bytes(3)), index());
   }
   const decoder = new StringDecoder(encoding);
-  show("decode", (...chunks) => chunks.map((chunk) => decoder.write(chunk)).join("") + decoder.end(), bytes(5), bytes(5));
+  show(
+    "decode",
+    (...chunks) => chunks.map((chunk) => decoder.write(chunk)).join("") + decoder.end(),
+    bytes(5),
+    bytes(5),
+  );
 }
 
 function paths() {
@@ -67,7 +72,9 @@ function urls() {
 
 function commandLines() {
   const options = { file: { type: "string", short: "f" }, on: { type: "boolean", short: "o", multiple: true } };
-  const args = some(4, () => pick("-f", "-o", "-of", "-ofx", "--file", "--file=1", "--no-on", "--on=1", "x", "--", "-z"));
+  const args = some(4, () =>
+    pick("-f", "-o", "-of", "-ofx", "--file", "--file=1", "--no-on", "--on=1", "x", "--", "-z"),
+  );
   const config = { args, options, strict: pick(true, false), allowNegative: pick(true, false) };
   show("parseArgs", parseArgs, { ...config, allowPositionals: true, tokens: true });
 }
