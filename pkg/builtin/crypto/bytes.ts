@@ -16,11 +16,17 @@ export function buffers(): typeof import("../buffer/buffer.ts") {
 
 export function toInput(value: unknown, name: string, encoding?: unknown): Input {
   if (typeof value === "string") {
-    return !encoding || encoding === "utf8" || !buffers().findCodec(encoding) ? value : buffers().Buffer.from(value, encoding);
+    return !encoding || encoding === "utf8" || !buffers().findCodec(encoding)
+      ? value
+      : buffers().Buffer.from(value, encoding);
   }
   if (ArrayBuffer.isView(value)) return value;
   if (value instanceof ArrayBuffer && name !== "data") return value;
-  throw invalidArgType(name, ["string", ...(name === "data" ? [] : ["ArrayBuffer"]), "Buffer", "TypedArray", "DataView"], value);
+  throw invalidArgType(
+    name,
+    ["string", ...(name === "data" ? [] : ["ArrayBuffer"]), "Buffer", "TypedArray", "DataView"],
+    value,
+  );
 }
 
 export function sizeOf(input: Input): number {
@@ -30,7 +36,9 @@ export function sizeOf(input: Input): number {
 /** A copy that the caller's later changes do not reach. */
 export function copyOf(input: Input): Buffer {
   const { Buffer, asBuffer } = buffers();
-  return Buffer.from(typeof input === "string" ? input : ArrayBuffer.isView(input) ? asBuffer(input) : new Uint8Array(input));
+  return Buffer.from(
+    typeof input === "string" ? input : ArrayBuffer.isView(input) ? asBuffer(input) : new Uint8Array(input),
+  );
 }
 
 export function toBuffer(bytes: Uint8Array | null): Buffer {

@@ -11,7 +11,10 @@ type Options = TransformOptions & { authTagLength?: number };
 type Args = [name: string, key: unknown, iv: Input | null, options?: Options];
 
 export function getCiphers(): string[] {
-  return [128, 192, 256].flatMap((bits) => [...["cbc", "ctr", "ecb", "gcm"].map((mode) => `aes-${bits}-${mode}`), `aes${bits}`]);
+  return [128, 192, 256].flatMap((bits) => [
+    ...["cbc", "ctr", "ecb", "gcm"].map((mode) => `aes-${bits}-${mode}`),
+    `aes${bits}`,
+  ]);
 }
 
 function invalidState(operation: string): Error {
@@ -37,14 +40,19 @@ class Cipher extends LazyTransform {
     super(options);
     validateString(name, "cipher");
     if (!getCiphers().includes(name.toLowerCase())) {
-      throw nodeError(Error, "ERR_CRYPTO_UNKNOWN_CIPHER", "Unknown cipher (avril has AES in CBC, CTR, ECB and GCM modes)");
+      throw nodeError(
+        Error,
+        "ERR_CRYPTO_UNKNOWN_CIPHER",
+        "Unknown cipher (avril has AES in CBC, CTR, ECB and GCM modes)",
+      );
     }
     const [, bits, mode = "cbc"] = /(\d+)(?:-(\w+))?/.exec(name.toLowerCase()) as string[];
     const [secret, vector] = [secretOf(key, "key", options?.encoding), iv === null ? "" : toInput(iv, "iv")];
     if (mode === "gcm" ? sizeOf(vector) === 0 : sizeOf(vector) !== (mode === "ecb" ? 0 : 16)) {
       throw nodeError(TypeError, "ERR_CRYPTO_INVALID_IV", "Invalid initialization vector");
     }
-    if (sizeOf(secret) * 8 !== Number(bits)) throw nodeError(RangeError, "ERR_CRYPTO_INVALID_KEYLEN", "Invalid key length");
+    if (sizeOf(secret) * 8 !== Number(bits))
+      throw nodeError(RangeError, "ERR_CRYPTO_INVALID_KEYLEN", "Invalid key length");
     this.#decrypts = decrypts;
     this.#authenticates = mode === "gcm";
     this.#tagLength = options?.authTagLength ?? 16;
@@ -81,7 +89,9 @@ class Cipher extends LazyTransform {
 
   setAAD(data: Input, options?: { encoding?: string }): this {
     if (!this.#handle || !this.#authenticates) throw invalidState("setAAD");
-    this.#aad = toBuffer(Uint8Array.from([...(this.#aad ?? []), ...copyOf(toInput(data, "buffer", options?.encoding))]));
+    this.#aad = toBuffer(
+      Uint8Array.from([...(this.#aad ?? []), ...copyOf(toInput(data, "buffer", options?.encoding))]),
+    );
     return this;
   }
 

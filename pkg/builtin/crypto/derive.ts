@@ -30,13 +30,25 @@ const describeScrypt: Describe = (password, salt, length, given) => {
     validateInteger(value, short, 0);
     return value || standard;
   };
-  const [cost, blockSize, parallelism] = [setting("N", "cost", 16384), setting("r", "blockSize", 8), setting("p", "parallelization", 1)];
+  const [cost, blockSize, parallelism] = [
+    setting("N", "cost", 16384),
+    setting("r", "blockSize", 8),
+    setting("p", "parallelization", 1),
+  ];
   const memory = 128 * blockSize * (cost + 2 + parallelism);
   if (cost < 2 || !Number.isInteger(Math.log2(cost)) || memory > setting("maxmem", "maxmem", 32 << 20)) {
     const reason = "N must be a power of two, and 128 * N * r must be below maxmem";
     throw nodeError(RangeError, "ERR_CRYPTO_INVALID_SCRYPT_PARAMS", `Invalid scrypt params: ${reason}`);
   }
-  return { method: "scrypt", secret: toInput(password, "password"), salt: toInput(salt, "salt"), length, cost, blockSize, parallelism };
+  return {
+    method: "scrypt",
+    secret: toInput(password, "password"),
+    salt: toInput(salt, "salt"),
+    length,
+    cost,
+    blockSize,
+    parallelism,
+  };
 };
 
 function bothForms<T>(describe: Describe, present: (bytes: Uint8Array | null) => T) {

@@ -10,7 +10,9 @@ const names = new Map<string, string | undefined>([["sha256", "sha256"]]);
 /** The name that ops know, from any of OpenSSL's spellings, such as "RSA-SHA256" and "sha-256". */
 function findHash(given: string): string | undefined {
   if (!names.has(given)) {
-    const name = given.toLowerCase().replace(/^rsa-|^ecdsa-with-|^id-rsassa-pkcs1-v1_5-with-|withrsa(encryption)?$/g, "");
+    const name = given
+      .toLowerCase()
+      .replace(/^rsa-|^ecdsa-with-|^id-rsassa-pkcs1-v1_5-with-|withrsa(encryption)?$/g, "");
     const plain = name.replace(/^sha2?-/, "sha").replace("/", "-");
     names.set(given, ops.hashNames().includes(plain) ? plain : undefined);
   }
@@ -32,7 +34,8 @@ export function secretOf(key: unknown, name: string, encoding?: unknown): Input 
 }
 
 function digestAs(name: string, key: Input | null, data: Input, encoding: unknown): Buffer | string {
-  if (encoding === "hex" || encoding === "base64" || encoding === "base64url") return ops.digestText(name, key, data, encoding);
+  if (encoding === "hex" || encoding === "base64" || encoding === "base64url")
+    return ops.digestText(name, key, data, encoding);
   // Through text: V8 keeps a Buffer this small on its heap, where an op's result needs an ArrayBuffer.
   const text = ops.digestText(name, key, data, "hex");
   const sum = buffers().Buffer.alloc(text.length / 2);

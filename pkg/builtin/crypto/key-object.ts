@@ -106,7 +106,11 @@ function exportHalf(key: ops.Key, options: Encoding | undefined): Buffer | strin
 }
 
 function wrongType(key: KeyObject, expected: string): Error {
-  return nodeError(TypeError, "ERR_CRYPTO_INVALID_KEY_OBJECT_TYPE", `Invalid key object type ${key.type}, expected ${expected}.`);
+  return nodeError(
+    TypeError,
+    "ERR_CRYPTO_INVALID_KEY_OBJECT_TYPE",
+    `Invalid key object type ${key.type}, expected ${expected}.`,
+  );
 }
 
 export function secretBytes(key: object, name: string): Input {
@@ -128,7 +132,8 @@ export function readKey(given: unknown, side: Side): ops.Key {
     return ops.parseJwk(key as Record<string, unknown>, side === "private");
   }
   if (format !== "pem" && format !== "der") throw invalidArgValue("options.format", format);
-  if (format === "der" && !["pkcs1", "pkcs8", "sec1", "spki"].includes(`${type}`)) throw invalidArgValue("options.type", type);
+  if (format === "der" && !["pkcs1", "pkcs8", "sec1", "spki"].includes(`${type}`))
+    throw invalidArgValue("options.type", type);
   const secret = passphrase == null ? null : toInput(passphrase, "key.passphrase", encoding);
   return ops.parseKey(toInput(key, "key", encoding), format === "der" ? `${type}` : "", secret, side === "private");
 }
@@ -194,7 +199,9 @@ export function generateKeyPair(type: string, second: PairOptions | AnyFunction 
 Object.defineProperty(generateKeyPair, Symbol.for("nodejs.util.promisify.custom"), {
   value: (type: string, options?: PairOptions) =>
     new Promise((resolve, reject) =>
-      generateKeyPair(type, options, (error, publicKey, privateKey) => (error ? reject(error) : resolve({ publicKey, privateKey }))),
+      generateKeyPair(type, options, (error, publicKey, privateKey) =>
+        error ? reject(error) : resolve({ publicKey, privateKey }),
+      ),
     ),
 });
 

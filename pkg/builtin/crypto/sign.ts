@@ -19,7 +19,10 @@ interface KeyOptions {
   oaepLabel?: Input;
 }
 
-function schemeOf(hash: string, { padding = constants.RSA_PKCS1_PADDING, saltLength, dsaEncoding = "der" }: KeyOptions): ops.SchemeIn {
+function schemeOf(
+  hash: string,
+  { padding = constants.RSA_PKCS1_PADDING, saltLength, dsaEncoding = "der" }: KeyOptions,
+): ops.SchemeIn {
   const pss = padding === constants.RSA_PKCS1_PSS_PADDING;
   if (!pss && padding !== constants.RSA_PKCS1_PADDING) throw notSupported(`Signing with the RSA padding ${padding}`);
   if (dsaEncoding !== "der" && dsaEncoding !== "ieee-p1363") throw invalidArgValue("options.dsaEncoding", dsaEncoding);
@@ -92,7 +95,12 @@ export function createVerify(algorithm: string, options?: TransformOptions): Ver
 }
 
 /** Ed25519 signs the data itself; the others sign its digest. */
-function messageOf(algorithm: string | null | undefined, data: Input, key: ops.Key, options: KeyOptions): [Input, ops.SchemeIn] {
+function messageOf(
+  algorithm: string | null | undefined,
+  data: Input,
+  key: ops.Key,
+  options: KeyOptions,
+): [Input, ops.SchemeIn] {
   if (key.kind !== "ed25519") return new Signing(algorithm ?? "sha256").update(data)._conclude(key, options);
   if (algorithm != null) throw unsupportedOperation();
   return [toInput(data, "data"), schemeOf("", options)];
@@ -105,7 +113,12 @@ function deliver<T>(result: T, callback: AnyFunction | undefined): T | undefined
   return undefined;
 }
 
-export function sign(algorithm: string | null, data: Input, given: KeyOptions, callback?: AnyFunction): Buffer | undefined {
+export function sign(
+  algorithm: string | null,
+  data: Input,
+  given: KeyOptions,
+  callback?: AnyFunction,
+): Buffer | undefined {
   const key = privateKeyOf(given);
   return deliver(toBuffer(ops.sign(key.private ?? null, ...messageOf(algorithm, data, key, given))), callback);
 }
@@ -122,7 +135,11 @@ export function verify(
   return deliver(ops.verify(key.public, message, toInput(signature, "signature"), scheme), callback);
 }
 
-function oaepOf({ padding = constants.RSA_PKCS1_OAEP_PADDING, oaepHash = "sha1", oaepLabel = "" }: KeyOptions): [string, Input] {
+function oaepOf({
+  padding = constants.RSA_PKCS1_OAEP_PADDING,
+  oaepHash = "sha1",
+  oaepLabel = "",
+}: KeyOptions): [string, Input] {
   if (padding !== constants.RSA_PKCS1_OAEP_PADDING) throw notSupported("RSA encryption with a padding other than OAEP");
   return [hashNamed(oaepHash, "key.oaepHash"), toInput(oaepLabel, "key.oaepLabel")];
 }
@@ -132,5 +149,7 @@ export function publicEncrypt(given: KeyOptions, data: Input): Buffer {
 }
 
 export function privateDecrypt(given: KeyOptions, data: Input): Buffer {
-  return toBuffer(ops.decryptOaep(readKey(given, "private").private ?? null, toInput(data, "buffer"), ...oaepOf(given)));
+  return toBuffer(
+    ops.decryptOaep(readKey(given, "private").private ?? null, toInput(data, "buffer"), ...oaepOf(given)),
+  );
 }

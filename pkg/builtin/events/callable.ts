@@ -11,7 +11,7 @@ let adopted: object | undefined;
 export function adoptable<C extends Class>(Base: C): C {
   function Root(this: object, ...args: unknown[]): object {
     let self = this;
-    if (adopted !== undefined && new.target.prototype.isPrototypeOf(adopted)) {
+    if (adopted !== undefined && adopted instanceof new.target) {
       self = adopted;
       adopted = undefined;
     }

@@ -39,8 +39,17 @@ function remove<T>(lists: Lists<T>, name: string, item: T): void {
 }
 
 function serverNameOf(request: ClientRequest, host: string | null | undefined): string {
-  const name = `${request.getHeader("host") ?? host ?? ""}`.replace(/^\[(.*)\].*$|:\d*$/, "$1");
-  return isIP(name) ? "" : name;
+  const authority = `${request.getHeader("host") ?? host ?? ""}`;
+  const colon = authority.indexOf(":");
+  const name = colon < 0 ? authority : authority.slice(0, colon);
+  return name[0] === "[" || isIP(name) ? "" : name;
+}
+
+function connectionOptions(agent: Agent, request: ClientRequest, given: AgentOptions): AgentOptions {
+  const options = { ...given, ...agent.options };
+  if (options.socketPath) options.path = options.socketPath;
+  options.servername ??= serverNameOf(request, options.host);
+  return options;
 }
 
 /** Calls a createConnection, which may return its socket, pass it to the callback, or both. */
@@ -109,9 +118,7 @@ export class Agent extends adoptable(EventEmitter) {
   }
 
   addRequest(request: ClientRequest, given: AgentOptions): void {
-    const options = { ...given, ...this.options };
-    if (options.socketPath) options.path = options.socketPath;
-    options.servername ??= serverNameOf(request, options.host);
+    const options = connectionOptions(this, request, given);
     const name = this.getName(options);
     const free = this.freeSockets[name];
     let socket: HttpSocket | undefined;
@@ -125,7 +132,9 @@ export class Agent extends adoptable(EventEmitter) {
       return;
     }
     const open = () =>
-      this.createSocket(request, options, (error, made) => (made ? assign(this, request, made) : request.onSocket(made, error)));
+      this.createSocket(request, options, (error, made) =>
+        made ? assign(this, request, made) : request.onSocket(made, error),
+      );
     if ((this.sockets[name]?.length ?? 0) < this.maxSockets && this.totalSocketCount < this.maxTotalSockets) {
       open();
     } else {
@@ -138,9 +147,7 @@ export class Agent extends adoptable(EventEmitter) {
   }
 
   createSocket(request: ClientRequest, given: AgentOptions, done: OnSocket): void {
-    const options = { ...given, ...this.options };
-    if (options.socketPath) options.path = options.socketPath;
-    options.servername ??= serverNameOf(request, options.host);
+    const options = connectionOptions(this, request, given);
     if (this.keepAlive) Object.assign(options, { keepAlive: true, keepAliveInitialDelay: this.keepAliveMsecs });
     const name = this.getName(options);
     obtainSocket(
@@ -224,7 +231,12 @@ function release(agent: Agent, socket: HttpSocket, options: AgentOptions): void 
   }
   const wanted = socket.writable && agent.keepAlive && socket._httpMessage?.shouldKeepAlive;
   const othersWait = agent.totalSocketCount >= agent.maxTotalSockets && Object.keys(agent.requests).length > 0;
-  if (!wanted || othersWait || (agent.freeSockets[name]?.length ?? 0) >= agent.maxFreeSockets || !agent.keepSocketAlive(socket)) {
+  if (
+    !wanted ||
+    othersWait ||
+    (agent.freeSockets[name]?.length ?? 0) >= agent.maxFreeSockets ||
+    !agent.keepSocketAlive(socket)
+  ) {
     socket.destroy();
     return;
   }

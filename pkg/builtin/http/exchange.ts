@@ -62,8 +62,17 @@ export class Exchange implements Sink {
     const status = head.statusCode as number;
     if (!response.upgrade && status < 200 && status !== 101) {
       if (status === 100) request.emit("continue");
-      const { statusCode, statusMessage, httpVersion, httpVersionMajor, httpVersionMinor, headers, rawHeaders } = response;
-      const information = { statusCode, statusMessage, httpVersion, httpVersionMajor, httpVersionMinor, headers, rawHeaders };
+      const { statusCode, statusMessage, httpVersion, httpVersionMajor, httpVersionMinor, headers, rawHeaders } =
+        response;
+      const information = {
+        statusCode,
+        statusMessage,
+        httpVersion,
+        httpVersionMajor,
+        httpVersionMinor,
+        headers,
+        rawHeaders,
+      };
       request.emit("information", information);
       return false;
     }

@@ -45,7 +45,14 @@ function currentDateLine(): string {
 
 export function buildHead(message: OutgoingMessage, firstLine: string, entries: readonly Entry[]): string {
   let head = firstLine;
-  let [hasDate, hasConnection, hasKeepAlive, hasLength, hasCoding, hasTrailer] = [false, false, false, false, false, false];
+  let [hasDate, hasConnection, hasKeepAlive, hasLength, hasCoding, hasTrailer] = [
+    false,
+    false,
+    false,
+    false,
+    false,
+    false,
+  ];
   for (let i = 0; i < entries.length; i++) {
     const name = entries[i][0];
     const value = entries[i][1];

@@ -12,6 +12,7 @@ import { ServerResponse } from "./response.ts";
 import { connectionListener, type HttpServer, type ServerArgs, serverOver } from "./server.ts";
 
 const Server = serverOver(NetServer, "connection", { allowHalfOpen: true });
+Object.defineProperty(Server, "name", { value: "Server" });
 
 export default {
   METHODS: [...METHODS],

@@ -1,6 +1,6 @@
 import { callable } from "../events/callable.ts";
-import type { Server as NetServer } from "../net/server.ts";
 import tls, { Server as TlsServer } from "../net/node-tls.ts";
+import type { Server as NetServer } from "../net/server.ts";
 import { type AgentOptions, Agent as HttpAgent } from "./agent.ts";
 import type { HttpSocket } from "./incoming.ts";
 import { ClientRequest, readRequestArgs } from "./request.ts";
@@ -27,7 +27,17 @@ class Agent extends HttpAgent {
   override getName(options: AgentOptions = {}): string {
     const { ca, cert, key, rejectUnauthorized, servername, minVersion, maxVersion, secureContext } = options;
     const contexts = [identityOf(secureContext), identityOf(options.checkServerIdentity)];
-    return [super.getName(options), ca, cert, key, rejectUnauthorized, servername, minVersion, maxVersion, ...contexts].join(":");
+    return [
+      super.getName(options),
+      ca,
+      cert,
+      key,
+      rejectUnauthorized,
+      servername,
+      minVersion,
+      maxVersion,
+      ...contexts,
+    ].join(":");
   }
 }
 

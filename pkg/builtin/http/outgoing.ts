@@ -182,7 +182,7 @@ export class OutgoingMessage extends adoptable(Stream) {
   /** Fixes the head: with the fields that were set, unless others are given. */
   _storeHeader(firstLine: string, fields?: GivenFields | null): void {
     const own = this[outFields];
-    const entries = fields && fields !== own ? checked(entriesOf(fields)) : own ? Object.values(own) : [];
+    const entries = fields ? checked(entriesOf(fields)) : own ? Object.keys(own).map((key) => own[key]) : [];
     this._header = buildHead(this, firstLine, entries);
     this._headerSent = false;
     // The peer will not send for the body until it has seen this.
@@ -354,7 +354,13 @@ function refuseWrite(message: OutgoingMessage, callback: Callback | undefined): 
   });
 }
 
-function sendBody(message: OutgoingMessage, chunk: Data, encoding: Encoding, last: boolean, callback?: Callback): boolean {
+function sendBody(
+  message: OutgoingMessage,
+  chunk: Data,
+  encoding: Encoding,
+  last: boolean,
+  callback?: Callback,
+): boolean {
   if (!message._hasBody) {
     if (message._rejectBody && chunk.length > 0) {
       const text = "Adding content for this request method or response status is not allowed.";

@@ -117,7 +117,7 @@ export class Parser {
     else if (!this.idle && this.#state !== "stopped") this.#fail("INVALID_EOF_STATE", "Invalid EOF state");
   }
 
-  #fail(code: string, reason: string): void {
+  #fail(code: string, reason: string): undefined {
     this.error = Object.assign(new Error(`Parse Error: ${reason}`), { code: `HPE_${code}`, reason });
     this.stop();
   }
@@ -133,7 +133,8 @@ export class Parser {
       if (!this.#forRequests) this.#fail("INVALID_STATUS", "Invalid status code");
       else if (/ HTTP\/\S*$/.test(line) && !/\/(1\.[01]|0\.9|2\.0)$/.test(line)) {
         this.#fail("INVALID_VERSION", "Invalid HTTP version");
-      } else if (/^\S+ +[/*a-z][\x21-\xff]* /i.test(line)) this.#fail("INVALID_CONSTANT", "Expected HTTP/, RTSP/ or ICE/");
+      } else if (/^\S+ +[/*a-z][\x21-\xff]* /i.test(line))
+        this.#fail("INVALID_CONSTANT", "Expected HTTP/, RTSP/ or ICE/");
       else this.#fail("INVALID_URL", "Invalid characters in url");
     } else if (this.#forRequests) this.#fail("INVALID_METHOD", "Invalid method encountered");
     else this.#fail("INVALID_CONSTANT", "Expected HTTP/, RTSP/ or ICE/");
@@ -192,11 +193,12 @@ export class Parser {
     const name = line.slice(0, Math.max(colon, 0));
     const value = trimmed(line, colon + 1);
     if (!token.test(name)) this.#fail("INVALID_HEADER_TOKEN", "Invalid header token");
-    else if (!this.#lenient && forbiddenInValue.test(value)) this.#fail("INVALID_HEADER_TOKEN", "Invalid header value char");
+    else if (!this.#lenient && forbiddenInValue.test(value))
+      this.#fail("INVALID_HEADER_TOKEN", "Invalid header value char");
     else fields.push(name, value);
   }
 
-  #endHead(): void {
+  #endHead(): undefined {
     const head = this.#head;
     const { fields, statusCode } = head;
     let length: string | undefined;
@@ -218,14 +220,19 @@ export class Parser {
       return this.#fail("INVALID_CONTENT_LENGTH", "Invalid character in Content-Length");
     }
     if (coding !== undefined && !this.#lenient && (length !== undefined || (this.#forRequests && !chunked))) {
-      const reason = length === undefined ? "Request has invalid `Transfer-Encoding`" : "Transfer-Encoding can't be present with Content-Length";
+      const reason =
+        length === undefined
+          ? "Request has invalid `Transfer-Encoding`"
+          : "Transfer-Encoding can't be present with Content-Length";
       return this.#fail("INVALID_TRANSFER_ENCODING", reason);
     }
 
     const bodiless = statusCode !== null && (statusCode < 200 || statusCode === 204 || statusCode === 304);
     const untilClose = !this.#forRequests && !bodiless && !chunked && length === undefined;
     head.keepAlive =
-      head.major > 0 && head.minor > 0 ? !/,\s*close\s*(,|$)/i.test(connection) : /,\s*keep-alive\s*(,|$)/i.test(connection);
+      head.major > 0 && head.minor > 0
+        ? !/,\s*close\s*(,|$)/i.test(connection)
+        : /,\s*keep-alive\s*(,|$)/i.test(connection);
     head.keepAlive &&= !untilClose;
     head.upgrade =
       head.method === "CONNECT" ||

@@ -2,7 +2,7 @@ import { Buffer } from "../buffer/buffer.ts";
 import { getContext, nextTick, runInContext } from "../core/core.ts";
 import { abortError, invalidArgType, nodeError, type Signal, validateNumber } from "../errors/errors.ts";
 import net from "../net/node-net.ts";
-import { Agent, type AgentOptions, obtainSocket, type OnSocket } from "./agent.ts";
+import { Agent, type AgentOptions, type OnSocket, obtainSocket } from "./agent.ts";
 import { Exchange } from "./exchange.ts";
 import { validateHeaderName } from "./fields.ts";
 import { entriesOf, type GivenFields } from "./head.ts";
@@ -95,7 +95,11 @@ export class ClientRequest extends OutgoingMessage {
     }
     this.protocol = options.protocol || standard.protocol;
     if (this.protocol !== expected) {
-      throw nodeError(TypeError, "ERR_INVALID_PROTOCOL", `Protocol "${this.protocol}" not supported. Expected "${expected}"`);
+      throw nodeError(
+        TypeError,
+        "ERR_INVALID_PROTOCOL",
+        `Protocol "${this.protocol}" not supported. Expected "${expected}"`,
+      );
     }
     const defaultPort = options.defaultPort || agent?.defaultPort;
     options.port ||= defaultPort || 80;
@@ -142,7 +146,7 @@ export class ClientRequest extends OutgoingMessage {
       failure = cause;
     };
     socket?.on("error", early);
-    const start = (): void => {
+    const start = (): undefined => {
       socket?.removeListener("error", early);
       if (socket && !failure && !this.destroyed) return void new Exchange(this, socket);
       this.destroyed = true;

@@ -70,7 +70,8 @@ export class ServerResponse extends OutgoingMessage {
   writeHead(status: number, reason?: string | GivenFields | null, given?: GivenFields | null): this {
     if (this._header) throw headersSent("write");
     const code = status | 0;
-    if (code < 100 || code > 999) throw nodeError(RangeError, "ERR_HTTP_INVALID_STATUS_CODE", `Invalid status code: ${status}`);
+    if (code < 100 || code > 999)
+      throw nodeError(RangeError, "ERR_HTTP_INVALID_STATUS_CODE", `Invalid status code: ${status}`);
     let fields = given;
     if (typeof reason === "string") {
       this.statusMessage = reason;

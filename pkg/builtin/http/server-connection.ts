@@ -58,7 +58,10 @@ export class ServerConnection implements Sink {
   checkDeadlines(): void {
     const { headersTimeout, requestTimeout } = this.#server;
     const age = this.#began && now() - this.#began;
-    if ((requestTimeout > 0 && age > requestTimeout) || (!this.#request && headersTimeout > 0 && age > headersTimeout)) {
+    if (
+      (requestTimeout > 0 && age > requestTimeout) ||
+      (!this.#request && headersTimeout > 0 && age > headersTimeout)
+    ) {
       this.#onError(nodeError(Error, "ERR_HTTP_REQUEST_TIMEOUT", "Request timeout"));
     }
   }
@@ -168,7 +171,8 @@ export class ServerConnection implements Sink {
     this.#server._clients.delete(this);
     request._takeEnd([]);
     socket.readableFlowing = null;
-    if (!this.#server.emit(request.method === "CONNECT" ? "connect" : "upgrade", request, socket, rest)) socket.destroy();
+    if (!this.#server.emit(request.method === "CONNECT" ? "connect" : "upgrade", request, socket, rest))
+      socket.destroy();
   }
 
   #onEnd(): void {

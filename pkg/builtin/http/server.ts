@@ -6,7 +6,8 @@ import { type HttpSocket, IncomingMessage } from "./incoming.ts";
 import { ServerResponse } from "./response.ts";
 import { ServerConnection } from "./server-connection.ts";
 
-type Duration = "requestTimeout" | "headersTimeout" | "keepAliveTimeout" | "keepAliveTimeoutBuffer" | "connectionsCheckingInterval";
+type Duration =
+  "requestTimeout" | "headersTimeout" | "keepAliveTimeout" | "keepAliveTimeoutBuffer" | "connectionsCheckingInterval";
 
 interface Options extends ServerOptions, Partial<Record<Duration, number>> {
   IncomingMessage?: typeof IncomingMessage;
@@ -40,7 +41,7 @@ export function connectionListener(this: HttpServer, socket: HttpSocket): void {
 
 /** The HTTP server class on a transport's, which announces clients by `event` and takes `defaults` as options. */
 export function serverOver(Transport: typeof NetServer, event: string, defaults: object) {
-  return class Server extends Transport {
+  return class extends Transport {
     timeout = 0;
     maxHeadersCount: number | null = null;
     maxRequestsPerSocket = 0;

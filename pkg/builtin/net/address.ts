@@ -36,7 +36,11 @@ export function isIP(text: unknown): 0 | 4 | 6 {
 export function toPort(port: unknown, name = "Port"): number {
   const number = typeof port === "string" && port.trim() !== "" ? Number(port) : port;
   if (typeof number === "number" && number === (number & 0xffff)) return number;
-  throw nodeError(RangeError, "ERR_SOCKET_BAD_PORT", `${name} should be >= 0 and < 65536. Received ${describeType(port)}.`);
+  throw nodeError(
+    RangeError,
+    "ERR_SOCKET_BAD_PORT",
+    `${name} should be >= 0 and < 65536. Received ${describeType(port)}.`,
+  );
 }
 
 export function toFamily(family: unknown): number {

@@ -78,11 +78,15 @@ export function dial(socket: Socket, options: DialOptions, done: (error: Error |
   const lookup = options.lookup ?? (require("./node-dns.ts") as typeof import("./node-dns.ts")).default.lookup;
   validateFunction(lookup, "options.lookup");
   const all = (options.autoSelectFamily ?? defaults.autoSelectFamily) && !family && !localAddress;
-  (lookup as Lookup)(host, { family: options.family, hints: options.hints ?? 0, ...(all && { all }) }, (error, found) => {
-    const addresses = Array.isArray(found) ? found.map((each) => each.address) : [found];
-    for (const address of addresses) socket.emit("lookup", error, address, isIP(address) || undefined, host);
-    if (error) nextTick(done, error);
-    else if (addresses.length > 0 && addresses.every(isIP)) tryEach(addresses);
-    else nextTick(done, invalidAddress(addresses.find((address) => !isIP(address))));
-  });
+  (lookup as Lookup)(
+    host,
+    { family: options.family, hints: options.hints ?? 0, ...(all && { all }) },
+    (error, found) => {
+      const addresses = Array.isArray(found) ? found.map((each) => each.address) : [found];
+      for (const address of addresses) socket.emit("lookup", error, address, isIP(address) || undefined, host);
+      if (error) nextTick(done, error);
+      else if (addresses.length > 0 && addresses.every(isIP)) tryEach(addresses);
+      else nextTick(done, invalidAddress(addresses.find((address) => !isIP(address))));
+    },
+  );
 }

@@ -2,7 +2,13 @@
 
 import * as ops from "ops:net";
 import { nextTick, whenDone } from "../core/core.ts";
-import { invalidArgType, invalidArgValue, validateOneOf, validateString, unsupportedMembers } from "../errors/errors.ts";
+import {
+  invalidArgType,
+  invalidArgValue,
+  unsupportedMembers,
+  validateOneOf,
+  validateString,
+} from "../errors/errors.ts";
 import { isIP, toFamily } from "./address.ts";
 
 export interface LookupAddress {

@@ -38,7 +38,8 @@ function nameMatches(host: string, pattern: string): boolean {
 export function checkServerIdentity(hostname: string, cert: PeerCertificate): Error | undefined {
   const host = `${hostname}`;
   const altNames = cert.subjectaltname?.split(", ") ?? [];
-  const ofKind = (kind: string) => altNames.filter((name) => name.startsWith(kind)).map((name) => name.slice(kind.length));
+  const ofKind = (kind: string) =>
+    altNames.filter((name) => name.startsWith(kind)).map((name) => name.slice(kind.length));
   const [ips, names, common] = [ofKind("IP Address:"), ofKind("DNS:"), cert.subject?.CN];
   let reason = "Cert does not contain a DNS name";
   if (isIP(host)) {

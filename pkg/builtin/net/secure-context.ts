@@ -27,7 +27,11 @@ function versionNumber(name: string | undefined, which: string): number | undefi
   if (name == null) return undefined;
   const index = ["TLSv1", "TLSv1.1", "TLSv1.2", "TLSv1.3"].indexOf(name);
   if (index >= 0) return 0x301 + index;
-  throw nodeError(TypeError, "ERR_TLS_INVALID_PROTOCOL_VERSION", `"${name}" is not a valid ${which} TLS protocol version`);
+  throw nodeError(
+    TypeError,
+    "ERR_TLS_INVALID_PROTOCOL_VERSION",
+    `"${name}" is not a valid ${which} TLS protocol version`,
+  );
 }
 
 export class SecureContext {

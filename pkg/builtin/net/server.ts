@@ -86,7 +86,11 @@ export class Server extends adoptable(EventEmitter) {
 
   listen(...args: unknown[]): this {
     if (this._handle) {
-      throw nodeError(Error, "ERR_SERVER_ALREADY_LISTEN", "Listen method has been called more than once without closing.");
+      throw nodeError(
+        Error,
+        "ERR_SERVER_ALREADY_LISTEN",
+        "Listen method has been called more than once without closing.",
+      );
     }
     const [options, listener] = normalizeArgs<ListenOptions>(typeof args[0] === "function" ? [0, ...args] : args);
     const target = targetOf(options);
@@ -98,9 +102,17 @@ export class Server extends adoptable(EventEmitter) {
 
     const attempt = ++this.#attempt;
     const settle = (error: unknown, opened?: ops.Opened): void => {
-      if (attempt !== this.#attempt) return opened && ops.close(opened.handle, false);
-      if (!opened) return nextTick(() => this.emit("error", error));
-      this._handle = new Listener(opened, (failure, client) => (client ? this.#admit(client) : this.emit("error", failure)));
+      if (attempt !== this.#attempt) {
+        if (opened) ops.close(opened.handle, false);
+        return;
+      }
+      if (!opened) {
+        nextTick(() => this.emit("error", error));
+        return;
+      }
+      this._handle = new Listener(opened, (failure, client) =>
+        client ? this.#admit(client) : this.emit("error", failure),
+      );
       this._handle.setReferenced(this.#referenced);
       this.#path = target.path;
       nextTick(() => attempt === this.#attempt && this.emit("listening"));

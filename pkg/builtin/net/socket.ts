@@ -168,7 +168,13 @@ export class Socket extends adoptable(Duplex) implements Receiver {
     if (this.connecting) {
       this.#deferred = () => {
         if (this._handle) return this.#send(pieces, callback);
-        callback(nodeError(Error, "ERR_SOCKET_CLOSED_BEFORE_CONNECTION", "Socket closed before the connection was established"));
+        callback(
+          nodeError(
+            Error,
+            "ERR_SOCKET_CLOSED_BEFORE_CONNECTION",
+            "Socket closed before the connection was established",
+          ),
+        );
       };
     } else if (this._handle) {
       this.#idle?.touch();

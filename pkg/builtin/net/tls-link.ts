@@ -81,7 +81,8 @@ export class TlsLink implements Link, Receiver {
       this.#deferred?.();
     }
     if (plain) this.receiver._receive(null, asBuffer(plain));
-    if (!this.#over && (failure || ended)) this.#end(failure ? failureOf(failure) : established ? null : disconnected());
+    if (!this.#over && (failure || ended))
+      this.#end(failure ? failureOf(failure) : established ? null : disconnected());
   }
 
   #end(error: Error | null): void {

@@ -15,7 +15,9 @@ function checked(data: Input, name: string): Input {
 }
 
 const codes: Record<string, string | number> = {};
-for (const name of "OK STREAM_END NEED_DICT ERRNO STREAM_ERROR DATA_ERROR MEM_ERROR BUF_ERROR VERSION_ERROR".split(" ")) {
+for (const name of "OK STREAM_END NEED_DICT ERRNO STREAM_ERROR DATA_ERROR MEM_ERROR BUF_ERROR VERSION_ERROR".split(
+  " ",
+)) {
   const value = constants[`Z_${name}` as keyof typeof constants];
   Object.assign(codes, { [`Z_${name}`]: value, [value]: `Z_${name}` });
 }
@@ -45,7 +47,12 @@ function publish(name: string, kind: Kind): void {
   Object.defineProperty(Codec, "name", { value: name });
 
   const argumentsOf = (data: Input, options: Options) =>
-    [settingsOf(kind, options), checked(data, "buffer"), lastFlushOf(kind, options), options.maxOutputLength || 2 ** 32] as const;
+    [
+      settingsOf(kind, options),
+      checked(data, "buffer"),
+      lastFlushOf(kind, options),
+      options.maxOutputLength || 2 ** 32,
+    ] as const;
   const present = ({ data, unused }: ops.Output, input: Input, options: Options): Buffer | object => {
     const buffer = asBuffer(data ?? new Uint8Array());
     if (!options.info) return buffer;

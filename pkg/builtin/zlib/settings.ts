@@ -52,7 +52,8 @@ export function settingsOf(kind: Kind, options: Options): ops.SettingsIn {
     const level = Number(params[constants.BROTLI_PARAM_QUALITY] ?? constants.BROTLI_DEFAULT_QUALITY);
     return { ...kind, level, window: Number(params[constants.BROTLI_PARAM_LGWIN] ?? 0) };
   }
-  if (!kind.decode || options.windowBits !== 0) check(options, "windowBits", kind.format === "gzip" && !kind.decode ? 9 : 8, 15);
+  if (!kind.decode || options.windowBits !== 0)
+    check(options, "windowBits", kind.format === "gzip" && !kind.decode ? 9 : 8, 15);
   check(options, "level", constants.Z_MIN_LEVEL, constants.Z_MAX_LEVEL);
   check(options, "memLevel", constants.Z_MIN_MEMLEVEL, constants.Z_MAX_MEMLEVEL);
   check(options, "strategy", constants.Z_DEFAULT_STRATEGY, constants.Z_FIXED);
