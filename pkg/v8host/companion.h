@@ -96,7 +96,8 @@ class Scratch {
   std::unique_ptr<T[]> large_;
 
  public:
-  explicit Scratch(size_t count) : large_(count > std::size(small_) ? new T[count] : nullptr), data(large_ ? large_.get() : small_) {}
+  explicit Scratch(size_t count)
+      : large_(count > std::size(small_) ? new T[count] : nullptr), data(large_ ? large_.get() : small_) {}
   T* const data;
 };
 
@@ -131,7 +132,8 @@ struct Native {
   const char* name;
   v8::FunctionCallback callback;
 };
-extern const Native kLoopNatives[], kModuleNatives[], kReflectNatives[], kTextNatives[], kCloneNatives[], kMessageNatives[];
+extern const Native kLoopNatives[], kModuleNatives[], kReflectNatives[], kTextNatives[], kCloneNatives[],
+    kMessageNatives[], kBulkNatives[];
 
 }  // namespace avril
 #endif

@@ -3,10 +3,9 @@
 #include <unistd.h>
 
 #include <cstring>
-
-#include "_cgo_export.h"
 #include <ctime>
 
+#include "_cgo_export.h"
 #include "companion.h"
 #include "libplatform/libplatform.h"
 
@@ -64,7 +63,8 @@ MaybeLocal<Function> NewFunction(Isolate* isolate, FunctionCallback callback) {
 void FindNative(const Args& args) {
   Isolate* isolate = args.GetIsolate();
   String::Utf8Value name(isolate, args[0]);
-  for (const Native* list : {kLoopNatives, kModuleNatives, kReflectNatives, kTextNatives, kCloneNatives, kMessageNatives}) {
+  for (const Native* list :
+       {kLoopNatives, kModuleNatives, kReflectNatives, kTextNatives, kCloneNatives, kMessageNatives, kBulkNatives}) {
     for (; list->name; list++) {
       if (strcmp(list->name, *name) != 0) continue;
       Local<Function> function;

@@ -59,6 +59,11 @@ declare module "natives" {
   ): T;
   export function deserializeMessage(bytes: Uint8Array, makeView: (kind: number, bytes: Uint8Array) => object): unknown;
 
+  /** May hold another file's data, so the caller overwrites all of it. Gives undefined if it cannot. */
+  export function uninitializedMemory(size: number): ArrayBuffer | undefined;
+  /** If all of `memory` is ASCII, detaches it and returns it as a string, without a copy. */
+  export function adoptAscii(memory: ArrayBuffer): string | undefined;
+
   export function engineVersion(): string;
   /** In bytes. */
   export function heapStatistics(): [total: number, used: number, external: number];

@@ -1,8 +1,9 @@
 // Reading and writing. A function named `…Task` is the async form: it returns a promise only if it may have to wait.
 
 import * as ops from "ops:fs";
-import { copyOf } from "../buffer/allocate.ts";
-import { asBuffer, Buffer } from "../buffer/buffer.ts";
+import { adoptAscii, uninitializedMemory } from "natives";
+import { Bytes, copyOf } from "../buffer/allocate.ts";
+import { asBuffer, Buffer, findCodec } from "../buffer/buffer.ts";
 import {
   abortError,
   invalidArgType,
@@ -51,13 +52,19 @@ function readRest(fd: number): Buffer {
   if (size > maxFileSize) {
     throw nodeError(RangeError, "ERR_FS_FILE_TOO_LARGE", `File size (${size}) is greater than 2 GiB`);
   }
-  let bytes = Buffer.allocUnsafeSlow(size || chunkSize);
-  let filled = 0;
-  for (let count = -1; count !== 0 && (size === 0 || filled < size); filled += count) {
-    if (filled === bytes.length) bytes = Buffer.concat([bytes], 2 * filled);
-    count = ops.read(fd, bytes.subarray(filled), -1);
+  if (size === 0) return readUnsized(fd);
+  const memory = uninitializedMemory(size) ?? new ArrayBuffer(size);
+  const filled = ops.readFull(fd, memory);
+  return new Bytes(memory, 0, filled);
+}
+
+function readUnsized(fd: number): Buffer {
+  const chunks: Buffer[] = [];
+  scratch ??= Buffer.allocUnsafeSlow(chunkSize);
+  for (let count = ops.read(fd, scratch, -1); count > 0; count = ops.read(fd, scratch, -1)) {
+    chunks.push(copyOf(scratch.subarray(0, count)));
   }
-  return asBuffer(bytes.subarray(0, filled));
+  return Buffer.concat(chunks);
 }
 
 function readAndClose(fd: number): Buffer {
@@ -68,8 +75,13 @@ function readAndClose(fd: number): Buffer {
   }
 }
 
+/** Uses `bytes` up. */
 function decode(bytes: Buffer, encoding: string | null | undefined): string | Buffer {
-  return encoding ? bytes.toString(encoding) : bytes;
+  if (!encoding) return bytes;
+  const isLargeText = bytes.length >= 2 * chunkSize && findCodec(encoding)?.name === "utf8";
+  return (
+    (isLargeText && bytes.length === bytes.buffer.byteLength && adoptAscii(bytes.buffer)) || bytes.toString(encoding)
+  );
 }
 
 export function readFileSync(target: Target, options?: Options | string | null): string | Buffer {

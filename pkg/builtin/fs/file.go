@@ -105,6 +105,15 @@ func read(h *op.Host, fd op.Handle, into []byte, position int64) (n int, err err
 	return n, failed(err, "read")
 }
 
+// readFull leaves nothing of what into held before: what the file does not fill is cleared.
+func readFull(h *op.Host, fd op.Handle, into []byte) (n int, err error) {
+	for count := -1; count != 0 && n < len(into) && err == nil; n += count {
+		count, err = read(h, fd, into[n:], -1)
+	}
+	clear(into[n:])
+	return n, err
+}
+
 var chunks = sync.Pool{New: func() any { return new([PipeCapacity]byte) }}
 
 func readAsync(h *op.Host, fd op.Handle, limit int, position int64) ([]byte, error) {

@@ -31,6 +31,7 @@ func Ops() []op.Op {
 
 		op.Sync("mayBlock", held, mayBlock),
 		op.Sync("read", held, read),
+		op.Sync("readFull", held, readFull),
 		op.Async("readAsync", held, readAsync),
 		op.Sync("write", held, write),
 		op.Async("readable", held, readable),
