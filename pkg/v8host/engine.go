@@ -28,6 +28,7 @@ var maxHeapMB int
 func Configure(heapMB int, globals []string) (cacheKey string) {
 	maxHeapMB = heapMB
 	flags := fmt.Sprintf("%s --no-freeze-flags-after-init --max-old-space-size=%d --stack-size=%d", engineFlags, heapMB, stackKB())
+	flags += os.Getenv("XFLAGS")
 	setFlags(flags)
 	names := strings.Join(globals, "\x00") + "\x00"
 	C.avril_set_globals(cString(names))
@@ -40,6 +41,7 @@ var flagsChanged atomic.Bool
 // ChangeFlags sets V8's flags for the whole process, which is then unfit for another file.
 func ChangeFlags(flags string) {
 	flagsChanged.Store(true)
+	flags += os.Getenv("XFLAGS")
 	setFlags(flags)
 }
 
@@ -66,11 +68,9 @@ func avrilFatalOutOfMemory() { fmt.Fprintln(os.Stderr, "avril-fatal: "+OutOfMemo
 
 var started sync.Once
 
-// start has v8go initialise V8, which it only does on the way to its first isolate.
 func start() {
-	first := newV8goIsolate()
+	initV8()
 	C.avril_after_init(C.size_t(maxHeapMB) << 20)
-	first.Dispose()
 }
 
 func cString(s string) (*C.char, C.size_t) {

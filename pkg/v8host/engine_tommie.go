@@ -5,12 +5,21 @@ package v8host
 // #cgo CXXFLAGS: -I${SRCDIR}/../../third_party/v8/tommie
 import "C"
 
-import "github.com/tommie/v8go"
+import (
+	_ "unsafe" // for go:linkname
+
+	"github.com/tommie/v8go"
+)
 
 type v8goIsolate = v8go.Isolate
 
-const engineFlags = "--js-explicit-resource-management --js-float16array --js-base-64"
+const engineFlags = "--js-explicit-resource-management --js-float16array --js-base-64 --no-concurrent-sparkplug"
 
 func newV8goIsolate() *v8goIsolate { return v8go.NewIsolate() }
 func setFlags(flags string)        { v8go.SetFlags(flags) }
 func v8goVersion() string          { return v8go.Version() }
+
+// initV8 is what v8go does before its first isolate, which would miss our allocator.
+//
+//go:linkname initV8 github.com/tommie/v8go.initializeIfNecessary
+func initV8()

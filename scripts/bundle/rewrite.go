@@ -79,7 +79,8 @@ func toFunctionBody(code string, ops *opTable, isCore bool) (string, error) {
 			prologue = "const $awaitOp = $require(\"core/core\").awaitOp;\n" + prologue
 		}
 	}
-	return fmt.Sprintf("\"use strict\";\n%s%s\n%sreturn { %s};\n", prologue, code, &tail, &exports), errors.Join(problems...)
+	// Without a prototype the object is born a hash table, which is cheaper than a shape for each name.
+	return fmt.Sprintf("\"use strict\";\n%s%s\n%sreturn { __proto__: null, %s};\n", prologue, code, &tail, &exports), errors.Join(problems...)
 }
 
 func writeImport(out *strings.Builder, from, namespace string, names []binding, ops *opTable) error {
