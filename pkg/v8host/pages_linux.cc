@@ -164,3 +164,11 @@ REPLACE("_ZN2v84base2OS7ReleaseEPvm", void, Release, void* address, size_t size)
   Forget(address, size);
   RealRelease(address, size);
 }
+
+// V8 tries 257 times to reserve the lowest 4 GB, which cannot succeed when this program is loaded there.
+REPLACE("_ZN2v84base2OS8AllocateEPvmmNS1_16MemoryPermissionE", void*, Map, void* hint, size_t size, size_t alignment,
+        Permission permission) {
+  auto start = reinterpret_cast<uintptr_t>(hint), program = reinterpret_cast<uintptr_t>(&Map);
+  if (start + size == uintptr_t{4} << 30 && start > 0 && start < program && program < start + size) return nullptr;
+  return RealMap(hint, size, alignment, permission);
+}

@@ -15,5 +15,6 @@ package v8host
 #cgo LDFLAGS: -Wl,--wrap=_ZN2v84base23AddressSpaceReservation13DecommitPagesEPvm
 #cgo LDFLAGS: -Wl,--wrap=_ZN2v84base2OS4FreeEPvm
 #cgo LDFLAGS: -Wl,--wrap=_ZN2v84base2OS7ReleaseEPvm
+#cgo LDFLAGS: -Wl,--wrap=_ZN2v84base2OS8AllocateEPvmmNS1_16MemoryPermissionE
 */
 import "C"

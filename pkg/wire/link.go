@@ -38,19 +38,46 @@ func Spawn(executable string) (*Link, error) {
 	return l, nil
 }
 
-func (l *Link) start(executable string) error {
-	shared, err := memoryFile("avril-events")
+// channels is both ends of all that joins the runner to one worker.
+type channels struct {
+	ring, noise    *os.File
+	jobs, doorbell [2]int
+}
+
+func (c *channels) open() (err error) {
+	c.jobs, c.doorbell = [2]int{-1, -1}, [2]int{-1, -1}
+	if c.ring, err = memoryFile("avril-events"); err != nil {
+		return err
+	}
+	if c.noise, err = memoryFile("avril-noise"); err != nil {
+		return err
+	}
+	jobs, err := pipe()
 	if err != nil {
 		return err
 	}
-	defer func() { _ = shared.Close() }()
-	if err := shared.Truncate(headerSize + ringSize); err != nil {
+	c.jobs = jobs
+	doorbell, err := pipe()
+	if err == nil {
+		c.doorbell = doorbell
+	}
+	return err
+}
+
+func (l *Link) start(executable string) (err error) {
+	var c channels
+	if l.Pid, c = takeEarly(); l.Pid == 0 {
+		err = c.open()
+	}
+	defer func() { _, _, _ = c.ring.Close(), syscall.Close(c.jobs[0]), syscall.Close(c.doorbell[1]) }()
+	for _, fd := range []int{c.jobs[1], c.doorbell[0], c.doorbell[1]} {
+		_ = syscall.SetNonblock(fd, true) // It cannot fail on a new pipe.
+	}
+	l.noise, l.jobs, l.doorbell = c.noise, c.jobs[1], os.NewFile(uintptr(c.doorbell[0]), "doorbell")
+	if err != nil {
 		return err
 	}
-	if l.ring, err = mapRing(int(shared.Fd())); err != nil {
-		return err
-	}
-	if l.noise, err = memoryFile("avril-noise"); err != nil {
+	if l.ring, err = mapRing(int(c.ring.Fd())); err != nil || l.Pid != 0 {
 		return err
 	}
 	null, err := syscall.Open(os.DevNull, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
@@ -58,27 +85,12 @@ func (l *Link) start(executable string) error {
 		return err
 	}
 	defer func() { _ = syscall.Close(null) }()
-	jobs, err := pipe()
-	if err != nil {
-		return err
-	}
-	defer func() { _ = syscall.Close(jobs[0]) }()
-	l.jobs = jobs[1]
-	doorbell, err := pipe()
-	if err != nil {
-		return err
-	}
-	defer func() { _ = syscall.Close(doorbell[1]) }()
-	for _, fd := range []int{jobs[1], doorbell[0], doorbell[1]} {
-		_ = syscall.SetNonblock(fd, true) // It cannot fail on a new pipe.
-	}
-	l.doorbell = os.NewFile(uintptr(doorbell[0]), "doorbell")
 	// os.StartProcess would first spend a clone on probing for pidfd support.
 	l.Pid, err = syscall.ForkExec(executable, []string{executable, WorkerArg}, &syscall.ProcAttr{
 		Env: os.Environ(),
 		Files: []uintptr{
 			uintptr(null), l.noise.Fd(), l.noise.Fd(),
-			jobsFD: uintptr(jobs[0]), doorbellFD: uintptr(doorbell[1]), ringFD: shared.Fd(),
+			jobsFD: uintptr(c.jobs[0]), doorbellFD: uintptr(c.doorbell[1]), ringFD: c.ring.Fd(),
 		},
 		Sys: &syscall.SysProcAttr{Setpgid: true},
 	})

@@ -45,6 +45,10 @@ type ring struct {
 }
 
 func mapRing(fd int) (ring, error) {
+	// Both sides size it, since either may be first.
+	if err := syscall.Ftruncate(fd, headerSize+ringSize); err != nil {
+		return ring{}, err
+	}
 	mapping, err := syscall.Mmap(fd, 0, headerSize+ringSize, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
 	if err != nil {
 		return ring{}, err

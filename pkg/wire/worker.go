@@ -16,8 +16,8 @@ import (
 	"avril/pkg/report"
 )
 
-// WorkerArg is the first argument of a worker process.
-const WorkerArg = "__worker"
+// WorkerArg is the first argument of a worker process. It is as long as "test", which early_linux.c overwrites with it.
+const WorkerArg = "+job"
 
 const (
 	// beatInterval is the time between a worker's signs of life.
