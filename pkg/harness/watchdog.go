@@ -68,7 +68,7 @@ func (f *File) Watch(now time.Time) {
 // diagnose adds to the verdict what can be learnt of a spin. Each finding is sent at
 // once, so that it survives if the next probe hangs or crashes V8.
 func (f *File) diagnose(verdict string) {
-	probe := spin.Probe{Guest: f.guest, Whereabouts: f.ledger.Whereabouts, NoLocals: f.runtime.Options.Test.NoLocals, Secrets: f.secrets()}
+	probe := spin.Probe{Guest: f.guest, Whereabouts: f.ledger.Blame, NoLocals: f.runtime.Options.Test.NoLocals, Secrets: f.secrets()}
 	probe.Examine(func(findings string) {
 		failure := engine.NewFailure(verdict + "\n" + findings)
 		failure.Timeout = true

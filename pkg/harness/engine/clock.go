@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -139,6 +140,26 @@ func (l *Ledger) Whereabouts(owner uint32) (text string, plain bool) {
 		return text + ", left by " + maker.label(), false
 	}
 	return text, running == nil || running.role != report.Step && running.role != hook
+}
+
+// Blame is Whereabouts for the code that got the file stopped. When tests overlap, the
+// newest need not be the one that spins, so the blame moves to the code's owner.
+func (l *Ledger) Blame(owner uint32) (text string, plain bool) {
+	l.mu.Lock()
+	maker, running := l.node(owner), l.running()
+	overlaps := maker != nil && slices.Contains(l.open, maker) && !running.within(maker)
+	if overlaps {
+		l.stoppedAt, l.stoppedAfter = maker.reportedID(), time.Since(maker.started)
+	}
+	l.mu.Unlock()
+	if overlaps {
+		return "", true
+	}
+	return l.Whereabouts(owner)
+}
+
+func (n *node) within(outer *node) bool {
+	return n != nil && (n == outer || n.parent.within(outer))
 }
 
 // StopOverdue seals the ledger because the node whose time Clock.Deadline was has not yielded by

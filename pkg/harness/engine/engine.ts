@@ -38,6 +38,8 @@ export interface Front {
 export interface Resident extends Front {
   /** Nothing is pending. Returns true if the file goes on nonetheless. */
   unstick(): boolean;
+  /** Calls `next` when the tests that it began during collection have ended. */
+  catchUp(next: () => void): void;
 }
 
 /** The current file's settings. A new object means a new file, under --isolation=none. */
@@ -281,7 +283,8 @@ export function runFile(entry: number): void {
   const collected = (): void =>
     later(() => {
       collecting = false;
-      runFronts(0);
+      if (resident && fronts.length > 0) resident.catchUp(() => later(() => runFronts(0)));
+      else runFronts(0);
     });
   evaluateEntry(entry, collected, (error) => ops.stop(thrown(error)));
 }

@@ -49,4 +49,4 @@ function unstick(): boolean {
   return looseEnds().awaitUnreferenced() || engine.interruptStuck();
 }
 
-engine.setResident({ run, unstick });
+engine.setResident({ run, unstick, catchUp: (next) => root().hold(next, isDrained) });

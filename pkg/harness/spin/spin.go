@@ -28,7 +28,7 @@ const (
 // Probe examines one guest.
 type Probe struct {
 	Guest *guest.Guest
-	// Whereabouts is the ledger's.
+	// Whereabouts is the ledger's Blame.
 	Whereabouts func(owner uint32) (text string, plain bool)
 	NoLocals    bool
 	Secrets     *secret.Masker
