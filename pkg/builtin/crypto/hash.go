@@ -3,10 +3,10 @@ package crypto
 import (
 	"crypto"
 	"crypto/hmac"
-	_ "crypto/md5" // these register their crypto.Hash
-	_ "crypto/sha1"
+	_ "crypto/md5"  // registers its crypto.Hash
+	_ "crypto/sha1" // registers its crypto.Hash
 	"crypto/sha256"
-	_ "crypto/sha3"
+	_ "crypto/sha3" // registers its crypto.Hash
 	"crypto/sha512"
 	"encoding/base64"
 	"encoding/hex"

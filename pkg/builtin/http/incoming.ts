@@ -128,7 +128,8 @@ export class IncomingMessage extends adoptable(Readable) {
       if (this.socket && !this.socket.destroyed) this.socket.destroy(error);
     }
     // Only those who listen are told of an error.
-    nextTick(() => callback(this.listenerCount("error") > 0 ? error : null));
+    if (error) nextTick(() => callback(this.listenerCount("error") > 0 ? error : null));
+    else callback();
   }
 
   /** Discards the rest of the body. */

@@ -292,7 +292,7 @@ export class OutgoingMessage extends adoptable(Stream) {
       this._contentLength = Buffer.byteLength(chunk, encoding ?? undefined);
       this._implicitHeader();
     }
-    if (typeof callback === "function") this.once("finish", callback);
+    if (typeof callback === "function") this.prependOnceListener("finish", callback);
     const { socket } = this;
     sendBody(this, chunk, encoding, true, () => this.socket?._hadError || this.emit("finish"));
     for (let corks = socket?.writableCorked ?? 0; corks > 0; corks--) socket?.uncork();

@@ -217,7 +217,7 @@ function setFields(request: ClientRequest, options: RequestOptions, onDefaultPor
   if (request.getHeader("expect")) request._implicitHeader();
 }
 
-function destroyOnAbort(request: ClientRequest, signal: Signal): void {
+function destroyOnAbort(request: ClientRequest, signal: Signal): undefined {
   const abort = () => void request.destroy(abortError(signal.reason));
   if (signal.aborted) return abort();
   signal.addEventListener("abort", abort, { once: true });

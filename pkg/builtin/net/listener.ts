@@ -1,4 +1,5 @@
 import * as ops from "ops:net";
+import { listening } from "../core/core.ts";
 import { setTimeout } from "../timers/timers.ts";
 import { Watched } from "./watched.ts";
 
@@ -47,6 +48,11 @@ export class Listener extends Watched {
     if (opened && queued !== 1) this.readSoon();
     else this.watchSoon();
     if (opened) this.#accepted(null, opened);
+  }
+
+  override watch(): void {
+    super.watch();
+    listening(this.waiting as Promise<void>);
   }
 
   override close(): void {

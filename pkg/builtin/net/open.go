@@ -2,6 +2,7 @@ package net
 
 import (
 	"context"
+	"errors"
 	"net"
 	"net/netip"
 	"strconv"
@@ -53,7 +54,7 @@ func lookup(h *op.Host, name string, family int) ([]string, error) {
 
 func resolve(h *op.Host, name string, family int) ([]netip.Addr, error) {
 	found, err := net.DefaultResolver.LookupNetIP(h.Ctx, withFamily("ip", family), name)
-	if _, wrongFamily := err.(*net.AddrError); wrongFamily {
+	if _, wrongFamily := errors.AsType[*net.AddrError](err); wrongFamily {
 		err = &net.DNSError{Name: name, IsNotFound: true}
 	}
 	return found, failure("getaddrinfo", err)
@@ -129,7 +130,7 @@ func connectNow(h *op.Host, host string, port int) *Opened {
 		return nil
 	}
 	if unix.Connect(fd, to) == unix.EINPROGRESS {
-		for _, err = poll(fd, unix.POLLOUT, 100); err == unix.EINTR; {
+		for _, err = poll(fd, unix.POLLOUT, 100); errors.Is(err, unix.EINTR); {
 			_, err = poll(fd, unix.POLLOUT, 100)
 		}
 	}
@@ -201,10 +202,10 @@ func accept(h *op.Host, handle op.Handle) (*Opened, error) {
 		fd, remote, err = acceptDescriptor(s.fd)
 		return err
 	})
-	switch err {
-	case nil:
+	switch {
+	case err == nil:
 		return connected(h, fd, remote), nil
-	case unix.EAGAIN, unix.ECONNABORTED:
+	case errors.Is(err, unix.EAGAIN), errors.Is(err, unix.ECONNABORTED):
 		return nil, nil
 	}
 	return nil, failure("accept", err)

@@ -1,5 +1,5 @@
 import * as ops from "ops:net";
-import { listening, nextTick, whenDone } from "../core/core.ts";
+import { nextTick, whenDone } from "../core/core.ts";
 import {
   invalidArgType,
   invalidArgValue,

@@ -1,6 +1,7 @@
 package net
 
 import (
+	"errors"
 	"io"
 	"net"
 	"os"
@@ -124,7 +125,7 @@ func receive(h *op.Host, handle op.Handle, buffer []byte) (n int, err error) {
 		n, err = unix.Read(s.fd, buffer)
 		return err
 	})
-	if err == unix.EAGAIN {
+	if errors.Is(err, unix.EAGAIN) {
 		return -1, nil
 	}
 	return n, failure("read", err)
@@ -140,7 +141,7 @@ func send(h *op.Host, handle op.Handle, chunks [][]byte) (size int, err error) {
 	}
 	err = use(h, handle, func(s *socket) error {
 		written, err := unix.Writev(s.fd, chunks)
-		if err != nil && err != unix.EAGAIN {
+		if err != nil && !errors.Is(err, unix.EAGAIN) {
 			return err
 		}
 		for _, chunk := range chunks {
@@ -170,7 +171,7 @@ func drain(h *op.Host, handle op.Handle) (write func() error, err error) {
 
 func shutdown(h *op.Host, handle op.Handle) error {
 	err := use(h, handle, func(s *socket) error { return unix.Shutdown(s.fd, unix.SHUT_WR) })
-	if err == unix.ENOTCONN {
+	if errors.Is(err, unix.ENOTCONN) {
 		return nil // the peer has reset, which the next read reports
 	}
 	return failure("shutdown", err)

@@ -24,6 +24,10 @@ function toPiece(chunk: Piece, encoding: string): Piece {
   return typeof chunk !== "string" || encoding === "utf8" ? chunk : Buffer.from(chunk, encoding);
 }
 
+function canceled(): Error {
+  return Object.assign(new Error("write ECANCELED"), { errno: -125, code: "ECANCELED", syscall: "write" });
+}
+
 export class Socket extends adoptable(Duplex) implements Receiver {
   connecting = false;
   server: Server | null = null;
@@ -179,7 +183,7 @@ export class Socket extends adoptable(Duplex) implements Receiver {
     } else if (this._handle) {
       this.#idle?.touch();
       // Not `+=`: the callback may write again before this returns.
-      const size = this._handle.write(pieces, (error) => callback(this.destroyed ? null : error));
+      const size = this._handle.write(pieces, (error) => callback(error && this.destroyed ? canceled() : error));
       this.#sent += size;
     } else {
       callback(nodeError(Error, "ERR_SOCKET_CLOSED", "Socket is closed"));
@@ -198,7 +202,7 @@ export class Socket extends adoptable(Duplex) implements Receiver {
     this._handle?.close(this.#reset);
     this._handle = null;
     callback(error);
-    this.#runDeferred();
+    if (this.#deferred) nextTick(() => this.#runDeferred());
     setImmediate(() => this.emit("close", error != null));
     this._server?._release();
     this._server = null;

@@ -1,6 +1,7 @@
 import * as ops from "ops:net";
 import { asBuffer, Buffer } from "../buffer/buffer.ts";
 import type { Callback, Duplex } from "../stream/node-stream.ts";
+import { setImmediate } from "../timers/timers.ts";
 import type { Connection, Link, Piece, Receiver } from "./link.ts";
 
 function sizeOf(pieces: Piece[]): number {
@@ -78,11 +79,17 @@ export class TlsLink implements Link, Receiver {
       this.#onHandshake();
       if (this.#over) return;
       this.setReading(this.#reading);
-      this.#deferred?.();
+      this.#runDeferred();
     }
     if (plain) this.receiver._receive(null, asBuffer(plain));
     if (!this.#over && (failure || ended))
       this.#end(failure ? failureOf(failure) : established ? null : disconnected());
+  }
+
+  #runDeferred(): void {
+    const deferred = this.#deferred;
+    this.#deferred = undefined;
+    deferred?.();
   }
 
   #end(error: Error | null): void {
@@ -105,7 +112,7 @@ export class TlsLink implements Link, Receiver {
   }
 
   #seal(pieces: Piece[], last: boolean, done: Callback): void {
-    if (!this.#established) {
+    if (!this.#established && !this.#over) {
       this.#deferred = () => this.#seal(pieces, last, done);
       return;
     }
@@ -139,6 +146,7 @@ export class TlsLink implements Link, Receiver {
     this.#over = true;
     ops.close(this.session, false);
     this.#below.close(reset);
+    if (this.#deferred) setImmediate(() => this.#runDeferred()); // fails it, after the reason has been emitted
   }
 }
 

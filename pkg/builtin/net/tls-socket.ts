@@ -110,8 +110,8 @@ export class TLSSocket extends Socket {
       }
     }
     this.secureConnecting = false;
-    if (!isServer) this.emit("secureConnect");
     this.emit("secure");
+    if (!isServer) this.emit("secureConnect");
   }
 
   override _destroy(error: Error | null, callback: Callback): void {

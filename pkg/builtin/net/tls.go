@@ -116,7 +116,7 @@ func feedTLS(h *op.Host, handle op.Handle, records []byte) (Fed, error) {
 		plain = append(plain, s.scratch[:n]...)
 	}
 	s.in = nil
-	fed := Fed{Records: s.takeRecords(), Plain: plain, Established: s.established, Ended: err == io.EOF}
+	fed := Fed{Records: s.takeRecords(), Plain: plain, Established: s.established, Ended: errors.Is(err, io.EOF)}
 	if !fed.Ended && !errors.Is(err, errStarved) {
 		fed.Failure = tlsFailure(err)
 	}
