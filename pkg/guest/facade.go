@@ -3,6 +3,7 @@ package guest
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"avril/pkg/builtin/bundle"
 	"avril/pkg/loader"
@@ -37,10 +38,14 @@ func (l *linker) builtinFacade(r *record, via *edge) (int, error) {
 			return 0, err
 		}
 	}
-	clause, all := importClause(via)
+	clause := sync.OnceValues(func() (string, bool) { return importClause(via) })
+	named := func(name string) bool {
+		text, all := clause()
+		return all || strings.Contains(text, name)
+	}
 	var exports []string
 	for name, lazy := range r.names {
-		if !lazy || all || strings.Contains(clause, name) {
+		if !lazy || named(name) {
 			exports = append(exports, name)
 		}
 	}
@@ -62,8 +67,15 @@ func importClause(via *edge) (text string, all bool) {
 		return "", true
 	}
 	code := via.from.Code
-	end := max(strings.LastIndex(code, via.request.Specifier+`"`), strings.LastIndex(code, via.request.Specifier+"'"))
-	if end < 0 {
+	end := 0
+	for { // several times as fast as LastIndex
+		at := strings.Index(code[end:], via.request.Specifier)
+		if at < 0 {
+			break
+		}
+		end += at + 1
+	}
+	if end == 0 {
 		return "", true
 	}
 	for rest, found := code[:end], true; found; {

@@ -39,7 +39,10 @@ struct Inspector : V8InspectorClient, V8Inspector::Channel {
   std::unique_ptr<StringBuffer> valueSubtype(Local<Value> value) override {
     bool safe = !value->IsObject() || value->IsFunction() || value->IsArray() || value->IsTypedArray() ||
                 value->IsMap() || value->IsSet() || value->IsProxy();
-    return safe ? nullptr : StringBuffer::create(View("plain"));
+    return safe ? nullptr : StringBuffer::create(View(value->IsNativeError() ? "opaque" : "plain"));
+  }
+  std::unique_ptr<StringBuffer> descriptionForValueSubtype(Local<Context>, Local<Value>) override {
+    return StringBuffer::create(View("Object"));
   }
 
   // The last notification is Debugger.paused. The guest resumes when this returns.

@@ -41,15 +41,20 @@ type Pause struct {
 
 // CallFrame is a paused function.
 type CallFrame struct {
-	This       RemoteObject
-	ScopeChain []struct {
+	FunctionName string
+	Location     Location
+	This         RemoteObject
+	ScopeChain   []struct {
 		Type                       string
 		Object                     RemoteObject
-		StartLocation, EndLocation struct{ LineNumber int }
+		StartLocation, EndLocation Location
 	}
 }
 
-// RemoteObject is a guest's value as the inspector shows it.
+// Location counts from 0.
+type Location struct{ LineNumber, ColumnNumber int }
+
+// RemoteObject is a guest's value as the inspector shows it. Those of Subtype "plain" are safe to list.
 type RemoteObject struct {
 	Type, Subtype, ClassName, Description, ObjectID string
 	Value                                           any

@@ -46,13 +46,23 @@ func (p *Probe) depthThatNeverReturns(depth int) int {
 	return depth
 }
 
-// readPaused pauses the guest and returns what read makes of it, or false if the guest does not pause in time.
-func readPaused[T any](isolate *v8host.Isolate, read func(v8host.Pause) T) (result T, ok bool) {
-	results := make(chan T, 1)
-	isolate.RequestPause(func(pause v8host.Pause) {
-		select {
-		case results <- read(pause):
-		default:
+// maxSteps bounds the walk from wherever a chain was interrupted to its next link.
+const maxSteps = 60
+
+// readFrame pauses the guest and returns what read makes of the frame at depth, or false if it does not
+// get there in time. A chain is interrupted between its links or as one resumes, so there it steps on.
+func readFrame[T any](p *Probe, cause string, depth int, read func(v8host.CallFrame) T) (result T, ok bool) {
+	results, steps := make(chan T, 1), 0
+	isChain := cause == microtaskChain || cause == tickChain
+	function := p.stacks[0][depth-1].Function
+	p.Guest.Isolate.RequestPause(func(pause v8host.Pause) {
+		at := len(pause.CallFrames) - depth
+		if isChain && (steps == 0 || at != 0 || pause.CallFrames[0].FunctionName != function) {
+			if steps++; steps < maxSteps {
+				_ = p.Guest.Isolate.Inspect("Debugger.stepInto", nil, nil) // a failure shows as no result
+			}
+		} else if at >= 0 && len(results) == 0 {
+			results <- read(pause.CallFrames[at])
 		}
 	})
 	select {
@@ -60,5 +70,15 @@ func readPaused[T any](isolate *v8host.Isolate, read func(v8host.Pause) T) (resu
 		return result, true
 	case <-time.After(pausePatience):
 		return result, false
+	}
+}
+
+// placeInChain moves the reported place from the head of an async function, where samples fall, to its loop.
+func (p *Probe) placeInChain(depth int) {
+	at, ok := readFrame(p, microtaskChain, depth, func(frame v8host.CallFrame) v8host.Location { return frame.Location })
+	if ok {
+		p.stacks = p.stacks[:1]
+		frame := &p.stacks[0][depth-1]
+		frame.Line, frame.Column = at.LineNumber+1, at.ColumnNumber+1
 	}
 }

@@ -26,22 +26,14 @@ type variable struct{ name, value, shown string }
 
 // locals reads the spinning frame's variables a few times, and says which of them change.
 func (p *Probe) locals(cause string, depth int) string {
-	frames := p.stacks[0][:depth]
+	script := p.stacks[0][depth-1].Script
 	var all [][]variable
 	for began := time.Now(); len(all) < readings && time.Since(began) < localsBudget; time.Sleep(readingGap) {
-		reading, ok := readPaused(p.Guest.Isolate, func(pause v8host.Pause) []variable {
-			at := len(pause.CallFrames) - depth
-			if at < 0 || at > 0 && (cause == microtaskChain || cause == tickChain) {
-				return nil // between two links of a chain
-			}
-			return p.variables(pause.CallFrames[at], top(frames).Script)
-		})
+		reading, ok := readFrame(p, cause, depth, func(frame v8host.CallFrame) []variable { return p.variables(frame, script) })
 		if !ok {
 			break
 		}
-		if reading != nil {
-			all = append(all, reading)
-		}
+		all = append(all, reading)
 	}
 	if len(all) < 2 {
 		return ""
@@ -139,7 +131,7 @@ func (p *Probe) wordsOf(frame v8host.CallFrame, script string) map[string]bool {
 
 // expand shows an object as those of its fields that are mentioned.
 func (p *Probe) expand(name string, value v8host.RemoteObject, mentioned map[string]bool) []variable {
-	if value.Type != "object" || value.Subtype != "" {
+	if value.Subtype != "plain" {
 		return p.plain(name, value)
 	}
 	var fields []variable

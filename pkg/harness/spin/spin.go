@@ -48,10 +48,13 @@ func (p *Probe) Examine(tell func(findings string)) {
 	}
 	cause, depth := p.cause(), p.sharedDepth()
 	tell(p.describe(cause, depth))
-	if cause == loop {
+	switch cause {
+	case loop:
 		depth = p.depthThatNeverReturns(depth)
-		tell(p.describe(cause, depth))
+	case microtaskChain:
+		p.placeInChain(depth)
 	}
+	tell(p.describe(cause, depth))
 	if !p.NoLocals && cause != wasm {
 		tell(p.describe(cause, depth) + p.locals(cause, depth))
 	}
