@@ -15,6 +15,9 @@ enum Brand {
 
 int BrandOf(Local<Value> value) {
   if (!value->IsObject()) return kPrimitive;
+  // Most objects are plain, and would otherwise fail every test below in turn.
+  using Layout = internal::Internals;
+  if (Layout::GetInstanceType(*reinterpret_cast<internal::Address*>(*value)) == Layout::kJSObjectType) return kOrdinary;
   if (value->IsProxy()) return kProxy;
   if (value->IsArray()) return kArray;
   if (value->IsFunction()) return kFunction + value->IsAsyncFunction() + 2 * value->IsGeneratorFunction();

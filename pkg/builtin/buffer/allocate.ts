@@ -1,7 +1,7 @@
 // Making buffers. Small ones are cut from a shared pool, since an ArrayBuffer is slow to create.
 
 import { brandOf } from "natives";
-import { Brand } from "../core/core.ts";
+import { Brand } from "../core/brand.enum.ts";
 import { invalidArgType, unknownEncoding, validateNumber } from "../errors/errors.ts";
 import type { Buffer } from "./buffer.ts";
 import { type Codec, findCodec, utf8 } from "./codecs.ts";

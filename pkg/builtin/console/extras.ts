@@ -1,7 +1,7 @@
 // The console's timers, counters and tables.
 
 import { brandOf, now, previewEntries } from "natives";
-import { Brand } from "../core/core.ts";
+import { Brand } from "../core/brand.enum.ts";
 import { emitWarning, validateArray } from "../errors/errors.ts";
 import { inspect } from "../inspect/inspect.ts";
 import { widthOf } from "../inspect/width.ts";

@@ -28,7 +28,13 @@ function toJson(value: unknown): string {
   }
 }
 
-function convert(inspect: Inspect, options: InspectOptions | undefined, verb: string, value: unknown): string {
+/** Undefined if `verb` is none. */
+function convert(
+  inspect: Inspect,
+  options: InspectOptions | undefined,
+  verb: string,
+  value: unknown,
+): string | undefined {
   if (verb === "s" && typeof value === "string") return value;
   const separate = options?.numericSeparator ?? defaults.numericSeparator;
   switch (verb) {
@@ -45,6 +51,7 @@ function convert(inspect: Inspect, options: InspectOptions | undefined, verb: st
     case "c":
       return "";
   }
+  if (verb !== "d" && verb !== "i" && verb !== "f") return;
   if (typeof value === "symbol") return "NaN";
   if (verb === "f") return printNumber(Number.parseFloat(value as string), separate);
   if (typeof value === "bigint") return printNumber(value, separate);
@@ -62,8 +69,10 @@ export function formatWith(inspect: Inspect, options: InspectOptions | undefined
     let copied = 0;
     for (let at = template.indexOf("%"); at >= 0 && at < template.length - 1; at = template.indexOf("%", at + 2)) {
       const verb = template[at + 1];
-      if (verb !== "%" && (next === args.length || !"sjdOoifc".includes(verb))) continue;
-      text += template.slice(copied, at) + (verb === "%" ? "%" : convert(inspect, options, verb, args[next++]));
+      const filled = verb === "%" ? "%" : next < args.length ? convert(inspect, options, verb, args[next]) : undefined;
+      if (filled === undefined) continue;
+      if (verb !== "%") next++;
+      text += template.slice(copied, at) + filled;
       copied = at + 2;
     }
     text += template.slice(copied);

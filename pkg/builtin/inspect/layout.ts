@@ -16,9 +16,14 @@ function fits({ options }: Run, members: string[], taken: number, base: string):
 /** Joins many short items into the rows of a roughly square grid. The constants give Node's grids. */
 function inColumns({ options, indent }: Run, members: string[], list: ArrayLike<unknown>): string[] {
   const count = members.length - ((options.maxArrayLength ?? Infinity) < members.length ? 1 : 0);
-  const widths = members.slice(0, count).map(widthOf);
-  const total = widths.reduce((sum, width) => sum + width + 2, 0);
-  const cell = widths.reduce((most, width) => Math.max(most, width), 0) + 2;
+  const widths: number[] = [];
+  let total = 0;
+  let cell = 0;
+  for (let i = 0; i < count; i++) {
+    widths[i] = widthOf(members[i]);
+    total += widths[i] + 2;
+    cell = Math.max(cell, widths[i] + 2);
+  }
   if (cell * 3 + indent >= options.breakLength || (total / cell <= 5 && cell > 8)) return members;
   const typical = Math.max(cell - 3 - Math.sqrt(cell - total / members.length), 1);
   const columns = Math.min(
@@ -36,7 +41,8 @@ function inColumns({ options, indent }: Run, members: string[], list: ArrayLike<
     const last = Math.min(start + columns, count) - 1;
     let row = "";
     for (let i = start; i <= last; i++) {
-      const padding = " ".repeat(columnWidths[i - start] - widths[i]);
+      const spare = columnWidths[i - start] - widths[i];
+      const padding = spare > 0 ? " ".repeat(spare) : "";
       if (numeric) row += padding + members[i] + (i < last ? ", " : "");
       else row += members[i] + (i < last ? `, ${padding}` : "");
     }

@@ -39,10 +39,11 @@ export function classNameOf(value: object, showPrototype: (prototype: object) =>
 /** The name before the brace, with a space after it. `kind` stands in for a missing class. */
 export function prefixOf({ className, tag }: Identity, kind: string, size = ""): string {
   const name = className === null ? `[${kind}${size}: null prototype] ` : `${className}${size} `;
+  if (tag === "" || tag === className) return name;
   const known = className ?? kind;
   const at = known.indexOf(tag);
   // A tag that is a whole word of the name, as Map is of SafeMap, adds nothing.
-  return tag === "" || (at >= 0 && !/^[^A-Z]/.test(known.slice(at + tag.length))) ? name : `${name}[${tag}] `;
+  return at >= 0 && !/^[^A-Z]/.test(known.slice(at + tag.length)) ? name : `${name}[${tag}] `;
 }
 
 export function functionName(value: object, kind: string, { className, tag }: Identity): string {

@@ -1,7 +1,7 @@
 // Walks a value: custom inspectors, proxies, cycles and depth.
 
 import { brandOf, constructorName, proxyDetails } from "natives";
-import { Brand } from "../core/core.ts";
+import { Brand } from "../core/brand.enum.ts";
 import { layOut } from "./layout.ts";
 import { printProperty } from "./members.ts";
 import { classNameOf, type Identity, isBuiltIn, prefixOf } from "./naming.ts";
@@ -90,7 +90,7 @@ export class Printer implements Run {
       );
     });
     const tag = (value as { [Symbol.toStringTag]?: unknown })[Symbol.toStringTag];
-    if (typeof tag !== "string") return { className, tag: "" };
+    if (typeof tag !== "string" || tag === className) return { className, tag: "" };
     const own = Object.getOwnPropertyDescriptor(value, Symbol.toStringTag);
     return { className, tag: own && (own.enumerable || this.options.showHidden) ? "" : tag };
   }

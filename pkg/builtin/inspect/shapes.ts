@@ -1,7 +1,7 @@
 // Takes each kind of object apart. A string result is the whole of an object with nothing inside.
 
 import { ownNonIndexKeys, previewEntries, promiseDetails } from "natives";
-import { Brand } from "../core/core.ts";
+import { Brand } from "../core/brand.enum.ts";
 import { errorBase } from "./error.ts";
 import { type EntryStyle, itemLimit, printArray, printBytes, printEntries, printTypedArray } from "./members.ts";
 import { functionName, type Identity, isInstance, prefixOf } from "./naming.ts";

@@ -21,7 +21,9 @@ function cellsOf(character: string): number {
 
 /** The number of terminal cells that the text fills. */
 export function widthOf(text: string): number {
-  if (!/[^ -~]/.test(text)) return text.length;
+  let plain = 0;
+  while (plain < text.length && text.charCodeAt(plain) >= 32 && text.charCodeAt(plain) < 127) plain++;
+  if (plain === text.length) return plain;
   let width = 0;
   for (const character of stripEscapes(text).normalize()) width += cellsOf(character);
   return width;

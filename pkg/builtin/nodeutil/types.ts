@@ -1,7 +1,7 @@
 // node:util/types.
 
 import { brandOf } from "natives";
-import { Brand } from "../core/core.ts";
+import { Brand } from "../core/brand.enum.ts";
 
 const has =
   (first: Brand, last = first) =>

@@ -1,9 +1,9 @@
 // What POSIX and Windows paths have in common, given how each finds its root and its separators.
 
 import { globMatches } from "ops:fs";
-import { cwd } from "ops:process";
 import { hooks } from "../core/core.ts";
 import { validateObject, validateString } from "../errors/errors.ts";
+import { workingDirectory as realDirectory } from "../process/cwd.ts";
 
 export interface ParsedPath {
   root: string;
@@ -81,7 +81,7 @@ export function formatWith(separator: string, parts: Partial<ParsedPath>): strin
 
 export function workingDirectory(): string {
   // Tests replace process.cwd, which they can only have done once that module has set its hooks.
-  if (!hooks.lifecycle) return cwd();
+  if (!hooks.lifecycle) return realDirectory();
   return (require("../process/node-process.ts") as typeof import("../process/node-process.ts")).process.cwd();
 }
 

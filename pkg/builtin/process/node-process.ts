@@ -1,12 +1,13 @@
 // node:process and the `process` global. Most files touch it, so whatever is rarely used loads on demand.
 
 import { load } from "ops:modules";
-import { chdir, credentials, cwd, identity, umask, usage } from "ops:process";
+import { credentials, identity, umask, usage } from "ops:process";
 import { engineVersion, heapStatistics, now } from "natives";
 import { nextTick, publicValue } from "../core/core.ts";
 import { type AnyFunction, notSupported, validateArray, validateString } from "../errors/errors.ts";
 import { EventEmitter, type EventName } from "../events/emitter.ts";
 import type { PathLike } from "../fs/arguments.ts";
+import { changeDirectory, workingDirectory } from "./cwd.ts";
 import { env } from "./env.ts";
 import { installLifecycle, type Lifecycle } from "./lifecycle.ts";
 import type { Warning } from "./warnings.ts";
@@ -67,10 +68,10 @@ const members = {
   hrtime,
   memoryUsage,
   uptime: () => (now() - started) / 1000,
-  cwd: () => cwd(),
+  cwd: () => workingDirectory(),
   chdir(directory: string): void {
     validateString(directory, "directory");
-    chdir(directory);
+    changeDirectory(directory);
   },
   umask(mask?: number | string): number {
     const { parseMode } = require("../fs/arguments.ts") as typeof import("../fs/arguments.ts");

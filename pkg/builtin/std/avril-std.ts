@@ -1,9 +1,10 @@
 // avril:std: subprocesses, the environment and authority, with the file operations that scripts need most.
 
-import { chdir, cwd, envNames, getEnv, identity, setEnv } from "ops:process";
+import { envNames, getEnv, identity, setEnv } from "ops:process";
 import * as ops from "ops:std";
 import { hooks } from "../core/core.ts";
 import { invalidArgType, validateInteger, validateObject, validateString } from "../errors/errors.ts";
+import { changeDirectory, workingDirectory } from "../process/cwd.ts";
 
 export type { DirEntry, FileInfo } from "../fs/avril-fs.ts";
 export { lstat, readDir, remove, rename, stat } from "../fs/avril-fs.ts";
@@ -53,11 +54,11 @@ export const process = {
   execPath: self.execPath as string,
   /** The file's own working directory. */
   cwd(): string {
-    return cwd();
+    return workingDirectory();
   },
   chdir(directory: string): void {
     validateString(directory, "directory");
-    chdir(directory);
+    changeDirectory(directory);
   },
   /** Ends the program. In a test it fails the file. */
   exit(code = 0): never {
