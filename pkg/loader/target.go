@@ -173,7 +173,7 @@ func (l *Loader) nodeBuiltin(specifier string) (string, bool) {
 
 // needsPrefix spots the builtins that came after npm had packages of their names.
 func needsPrefix(name string) bool {
-	return name == "test" || name == "test/reporters" || name == "sqlite" || name == "sea"
+	return name == "test" || name == "test/reporters" || name == "sqlite" || name == "sea" || name == "ffi"
 }
 
 // NodeModules picks Node's modules out of the builtins, and sorts them under their shortest names.

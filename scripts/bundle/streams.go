@@ -23,6 +23,9 @@ var streamEdits = []streamEdit{
 	{"internal/streams/operators.js", "globalThis.AbortController || ", ""},
 	{"internal/streams/pipeline.js", "globalThis.AbortController || ", ""},
 
+	// V8 10.9 has no Symbol.dispose, and our addAbortListener cannot know a private stand-in.
+	{"ours/primordials.js", " || Symbol('Symbol.dispose')", ""},
+
 	// Today, errors have a standard class and their own code, read() gives
 	// one buffer at a time, and a callback's "no error" is null.
 	{"ours/errors.js", "super(getMessage(code, message, args))", "return require('events').nodeError(Base, code, getMessage(code, message, args))"},

@@ -90,19 +90,22 @@ export type BufferConstructor = typeof statics & {
   poolSize: number;
 };
 
-// biome-ignore lint/complexity/useArrowFunction: `new Buffer()` must work
-export const Buffer = function (value: unknown, encodingOrOffset?: unknown, length?: number) {
-  if (typeof value !== "number") return from(value, encodingOrOffset, length);
-  if (typeof encodingOrOffset === "string") throw invalidArgType("string", "string", value);
-  return statics.alloc(value);
-} as unknown as BufferConstructor;
+// The bundler renames a top-level `Buffer`. The key gives the function its name without changing it afterwards,
+// which would make it a hash table to V8, and every `instanceof Buffer` four times slower.
+export const { Buffer } = {
+  // biome-ignore lint/complexity/useArrowFunction: `new Buffer()` must work
+  Buffer: function (value: unknown, encodingOrOffset?: unknown, length?: number) {
+    if (typeof value !== "number") return from(value, encodingOrOffset, length);
+    if (typeof encodingOrOffset === "string") throw invalidArgType("string", "string", value);
+    return statics.alloc(value);
+  } as unknown as BufferConstructor,
+};
 
 const prototype = Bytes.prototype as Record<string | symbol, unknown>;
 Buffer.prototype = Bytes.prototype;
 prototype.constructor = Buffer;
 Object.setPrototypeOf(Buffer, Uint8Array);
-// With Object.assign, V8 would make Buffer a hash table, and every `instanceof Buffer` five times slower.
-Object.defineProperties(Buffer, Object.getOwnPropertyDescriptors(statics));
+Object.assign(Buffer, statics);
 Object.defineProperties(Buffer, {
   poolSize: { enumerable: true, get: () => settings.poolSize, set: (size: number) => (settings.poolSize = size) },
   [Symbol.species]: { value: Bytes, configurable: true },

@@ -1,9 +1,9 @@
 // The parts of node:util that write for a terminal.
 
 import { wantsColor } from "ops:console";
+import { getEnv } from "ops:process";
 import { type AnyFunction, validateOneOf, validateString } from "../errors/errors.ts";
 import { colors } from "../inspect/colors.ts";
-import { process } from "../process/node-process.ts";
 
 export { stripEscapes } from "../inspect/width.ts";
 
@@ -12,10 +12,19 @@ interface StyleOptions {
   stream?: { isTTY?: boolean };
 }
 
+/** Libraries log and style without a thought for permissions, so a variable that may not be read is unset. */
+function setting(name: string): string | undefined {
+  try {
+    return getEnv(name) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 function takesColor(stream: StyleOptions["stream"]): boolean {
-  const forced = process.env.FORCE_COLOR;
+  const forced = setting("FORCE_COLOR");
   if (forced !== undefined) return /^([123]?|true)$/.test(forced);
-  return stream ? !!stream.isTTY && !process.env.NO_COLOR : wantsColor();
+  return stream ? !!stream.isTTY && !setting("NO_COLOR") : wantsColor();
 }
 
 function codesOf(style: string): [on: number | string, off: number] {
@@ -53,7 +62,7 @@ export function styleText(
 
 export function debugLogger(section: string): AnyFunction & { enabled: boolean } {
   const name = section.toUpperCase();
-  const pattern = (process.env.NODE_DEBUG ?? "")
+  const pattern = (setting("NODE_DEBUG") ?? "")
     .replace(/[^\w*,]/g, "\\$&")
     .replaceAll("*", ".*")
     .replaceAll(",", "|");
@@ -61,6 +70,7 @@ export function debugLogger(section: string): AnyFunction & { enabled: boolean }
   function debug(...args: unknown[]): void {
     if (!enabled) return;
     const { format } = require("../inspect/inspect.ts") as typeof import("../inspect/inspect.ts");
+    const { process } = require("../process/node-process.ts") as typeof import("../process/node-process.ts");
     process.stderr.write(`${name} ${process.pid}: ${format(...args)}\n`);
   }
   return Object.assign(debug, { enabled });
