@@ -1,7 +1,13 @@
 # V8GO picks the engine: tommie (V8 13.6) or rogchap (V8 10.9).
 export V8GO ?= tommie
 PREFIX ?= /usr/local
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+
+# The version is the nearest tag such as v1.2.3; without one, this number and the commit; without .git, this number.
+UNTAGGED := 0.1.0
+describe = $(if $(wildcard .git),$(shell git describe --dirty $(1) 2>/dev/null))
+ifeq ($(VERSION),)
+VERSION := $(or $(patsubst v%,%,$(call describe,--tags --match 'v[0-9]*')),$(UNTAGGED)$(addprefix +,$(call describe,--always --exclude '*')))
+endif
 
 MODULE_tommie := github.com/tommie/v8go
 MODULE_rogchap := rogchap.com/v8go
@@ -11,7 +17,7 @@ endif
 GO_FLAGS := -trimpath $(if $(filter rogchap,$(V8GO)),-tags rogchap)
 HEADERS := third_party/v8/$(V8GO)/v8.h
 
-.PHONY: all generate demo integration install test test-e2e compat lint format bench dist clean
+.PHONY: all generate demo integration install test test-e2e compat lint lint-layers lint-examples format bench dist test-dist clean
 
 all: generate
 	go build $(GO_FLAGS) -ldflags '-w -X main.version=$(VERSION)' -o bin/avril ./cmd/avril
@@ -24,8 +30,8 @@ $(HEADERS):
 	mkdir -p third_party/v8
 	ln -sfn "$$(go list -m -f '{{.Dir}}' $(MODULE_$(V8GO)))/deps/include" third_party/v8/$(V8GO)
 
-third_party/node_modules/.package-lock.json: third_party/package-lock.json
-	npm ci --prefix third_party --ignore-scripts
+%/node_modules/.package-lock.json: %/package-lock.json
+	npm ci --prefix $* --ignore-scripts
 
 demo: all
 	cd examples/shop && ../../bin/avril test
@@ -38,6 +44,14 @@ integration: all
 install: all
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 bin/avril "$(DESTDIR)$(PREFIX)/bin/avril"
+
+DIST = avril-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)$(if $(filter rogchap,$(V8GO)),-rogchap)
+
+dist: all scripts/notices/node_modules/.package-lock.json
+	scripts/dist.sh $(DIST) $(GO_FLAGS)
+
+test-dist: dist
+	scripts/check-dist.sh $(DIST) $(VERSION)
 
 test: all
 	go test $(GO_FLAGS) -count=1 ./...
@@ -53,16 +67,25 @@ compat: all
 
 LINT_BIN := scripts/lint/node_modules/.bin
 GOLANGCI := bin/golangci-lint-v2.15.0
+ACTIONLINT := bin/actionlint-v1.7.12
 C_FILES = $(wildcard pkg/v8host/*.cc pkg/v8host/*.c pkg/v8host/*.h)
 
 $(GOLANGCI):
 	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 	mv bin/golangci-lint $@
 
-scripts/lint/node_modules/.package-lock.json: scripts/lint/package-lock.json
-	npm ci --prefix scripts/lint --ignore-scripts
+$(ACTIONLINT):
+	GOBIN="$(CURDIR)/bin" go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+	mv bin/actionlint $@
 
-lint: generate $(GOLANGCI) scripts/lint/node_modules/.package-lock.json
+lint-layers:
+	go test -trimpath -count=1 ./test/layers
+
+lint-examples: $(ACTIONLINT)
+	$(ACTIONLINT) examples/ci/github-actions.yml
+	go run -C scripts/lint/kubernetes -trimpath . ../../../examples/ci/kubernetes-job.yaml
+
+lint: generate lint-layers lint-examples $(GOLANGCI) scripts/lint/node_modules/.package-lock.json
 	$(GOLANGCI) run
 	$(LINT_BIN)/biome ci --error-on-warnings
 	$(LINT_BIN)/clang-format --dry-run --Werror $(C_FILES)

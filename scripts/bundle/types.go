@@ -36,6 +36,7 @@ func declarations(public *published, ops *opTable) (string, error) {
 	complaints, status := tsc.CombinedOutput()
 	var out strings.Builder
 	out.WriteString("// The modules of avril, as printed by `avril types`.\n")
+	out.WriteString("/// <reference lib=\"esnext.disposable\" />\n") // For projects whose target is older than `using`.
 	groups := map[string]bool{}
 	for i := 0; i < len(queue); i++ {
 		file := queue[i]
