@@ -2,9 +2,10 @@
 # Builds the Dockerfile and examples/ci/node.Dockerfile with buildah, on bases made by debootstrap,
 # and runs tests in both. It needs no Docker engine and no image registry.
 #
-# Run it as root on Debian, with Go, npm and: apt-get install buildah crun debootstrap
+# Run it as root on Debian, with Go, npm and: apt-get install buildah debootstrap runc
 # Usage: check-image.sh [FOLDER]   FOLDER keeps the bases and layers for the next run.
-# V8GO picks the engine and MIRROR the Debian mirror. buildah reads STORAGE_DRIVER and BUILDAH_ISOLATION.
+# V8GO picks the engine and MIRROR the Debian mirror. buildah reads STORAGE_DRIVER, BUILDAH_ISOLATION
+# and BUILDAH_RUNTIME (set it to runc on hybrid cgroups, which crun refuses).
 set -euo pipefail
 cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)

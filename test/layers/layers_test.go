@@ -38,6 +38,9 @@ func place(dir string) (name string, row int) {
 	return dir, -1
 }
 
+// earlyFork is the one use of cgo outside pkg/v8host: only C can run before Go starts.
+const earlyFork = "pkg/wire/early_linux.go"
+
 func checkImport(dir, imported string) error {
 	if (imported == "C" || strings.Contains(imported, "/v8go")) && dir != "pkg/v8host" {
 		return fmt.Errorf("only pkg/v8host may import %q", imported)
@@ -78,7 +81,11 @@ func TestImportsPointDown(t *testing.T) {
 		}
 		files++
 		for _, spec := range parsed.Imports {
-			if err := checkImport(path.Dir(file), strings.Trim(spec.Path.Value, "\"`")); err != nil {
+			imported := strings.Trim(spec.Path.Value, "\"`")
+			if file == earlyFork && imported == "C" {
+				continue
+			}
+			if err := checkImport(path.Dir(file), imported); err != nil {
 				t.Errorf("%s: %v", file, err)
 			}
 		}
