@@ -91,3 +91,17 @@ func TestWatchPassesOverIgnoredFilesAndTheTestsOwnWrites(t *testing.T) {
 		r.wantRun(name)
 	}
 }
+
+func TestWatchKeepsTheCoverageOfFilesThatDidNotRunAgain(t *testing.T) {
+	t.Parallel()
+	r := prepareLive(t, map[string]string{
+		"a_test.ts": `import { a } from "./lib.ts"; a();`,
+		"b_test.ts": `import { b } from "./lib.ts"; b();`,
+		"lib.ts":    "export function a() {\n  return 1;\n}\nexport function b() {\n  return 2;\n}\n",
+	}, "--watch", "--coverage").start()
+	r.wantRun("a b", "./lib.ts   100.0%")
+	r.save("a_test.ts", `import "./lib.ts";`)
+	r.wantRun("a", "50.0%  2-3\n")
+	r.save("lib.ts", "export function a() {}\nexport function b() {}\n")
+	r.wantRun("a b", "./lib.ts   100.0%", "50.0%\n")
+}

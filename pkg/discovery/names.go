@@ -3,6 +3,7 @@ package discovery
 import (
 	"path/filepath"
 	"strings"
+	"unicode"
 )
 
 // scriptStem returns a file name without its extension, if the file holds code that can run.
@@ -53,4 +54,18 @@ func Display(path, cwd string) string {
 		return "./" + relative
 	}
 	return path
+}
+
+// ArtifactName makes one safe file name of a test file's displayed name.
+func ArtifactName(display string) string {
+	// This leaves room for a number and an extension under the usual limit of 255 bytes.
+	const maxLength = 200
+	// Artifact stores refuse many characters that file systems allow.
+	name := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '-' {
+			return r
+		}
+		return '_'
+	}, strings.TrimLeft(display, "./"))
+	return strings.ToValidUTF8(name[max(0, len(name)-maxLength):], "")
 }

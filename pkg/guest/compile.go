@@ -102,6 +102,7 @@ func (l *linker) compileAs(r *record, format loader.Format, known *loader.Compil
 	if !usedCache && (script.Cache != nil || m.Compiled() == nil) {
 		m.SetCompiled(&loader.Compiled{Format: format, Requests: known.Requests})
 	}
+	l.count(r, script.Cache, usedCache)
 	r.format, r.requests, r.unsaved = format, known.Requests, !usedCache
 	return nil
 }
@@ -123,7 +124,7 @@ func (l *linker) saveCode() {
 		}
 		r.unsaved = false
 		if known := r.module.Compiled(); known == nil || known.CodeCache == nil {
-			r.module.SetCompiled(&loader.Compiled{Format: r.format, Requests: r.requests, CodeCache: l.guest.Isolate.CodeCache(r.id)})
+			r.module.SetCompiled(&loader.Compiled{Format: r.format, Requests: r.requests, CodeCache: l.codeCache(r)})
 		}
 	}
 }

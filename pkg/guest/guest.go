@@ -11,6 +11,7 @@ import (
 	"avril/pkg/builtin/bundle"
 	"avril/pkg/builtin/core"
 	"avril/pkg/capability"
+	"avril/pkg/coverage"
 	"avril/pkg/loader"
 	"avril/pkg/op"
 	"avril/pkg/options"
@@ -21,8 +22,10 @@ import (
 type Runtime struct {
 	Options *options.Options
 	Loader  *loader.Loader
-	caps    *capability.Set
-	environ func() []string
+	// Coverage is for the guest whose turn it is.
+	Coverage coverage.Recorder
+	caps     *capability.Set
+	environ  func() []string
 }
 
 // NewRuntime sets the process up. Call it once.
@@ -33,6 +36,9 @@ func NewRuntime(o *options.Options, progress func(string)) (*Runtime, error) {
 	}
 	index := bundle.Contents()
 	engine := v8host.Configure(o.MaxHeapMB, index.GlobalNames)
+	if o.Test.Coverage {
+		engine += " counting" // such code needs caches of its own
+	}
 	modules, err := loader.New(o, engine, func(name string) bool { return index.Modules[name] != "" }, progress)
 	return &Runtime{Options: o, Loader: modules, caps: caps, environ: sync.OnceValue(os.Environ)}, err
 }
@@ -68,6 +74,9 @@ func (r *Runtime) NewGuest(entry string, env []string) (*Guest, error) {
 	g.Host.Ctx, g.cancel = context.WithCancel(context.Background())
 	g.Host.SetCwd(r.Options.Cwd)
 	g.Isolate = v8host.New(g)
+	if r.Options.Test.Coverage {
+		g.Isolate.StartCounting()
+	}
 	g.Host.RedetectTimeZone = g.Isolate.RedetectTimeZone
 	g.linker = newLinker(g)
 	*op.State[core.Modules](g.Host) = core.Modules{Linker: g.linker, ChangeFlags: v8host.ChangeFlags}

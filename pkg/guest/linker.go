@@ -28,6 +28,8 @@ type record struct {
 	names map[string]bool
 	// unsaved says that V8 compiled it from source.
 	unsaved bool
+	// counted says that it is part of the coverage.
+	counted bool
 }
 
 type instanceKey struct {

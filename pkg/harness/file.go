@@ -83,6 +83,7 @@ func (f *File) Run(ledger *engine.Ledger, started func()) *report.FileResult {
 	ledger.Halt, ledger.Stuck = f.guest.Halt, f.stuck
 	f.guest.OnOutOfMemory = func() { ledger.Seal(&report.Failure{Detail: "Error: " + v8host.OutOfMemory()}) }
 	op.State[engine.Binding](f.guest.Host).Ledger = ledger
+	finish := f.measure()
 	started()
 	err := f.err
 	if err == nil {
@@ -97,6 +98,7 @@ func (f *File) Run(ledger *engine.Ledger, started func()) *report.FileResult {
 		ledger.Seal(engine.NewFailure(f.guest.Explain(err)))
 	}
 	result := ledger.Result()
+	finish(result)
 	if f.runtime.Options.Test.TrackModules {
 		result.Modules = f.guest.Session().Files()
 	}

@@ -7,14 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
-	"unicode"
 
 	"avril/pkg/discovery"
 )
-
-// maxFolderName leaves room for a number under the usual limit of 255 bytes.
-const maxFolderName = 200
 
 // fileLog is the copy of one attempt's output in its folder under --log-dir.
 type fileLog struct {
@@ -47,14 +42,7 @@ func makeLogFolder(parent, fileName string) (string, error) {
 	if err := os.MkdirAll(parent, 0o777); err != nil {
 		return "", err
 	}
-	// Artifact stores refuse many characters that file systems allow.
-	name := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '-' {
-			return r
-		}
-		return '_'
-	}, strings.TrimLeft(fileName, "./"))
-	name = strings.ToValidUTF8(name[max(0, len(name)-maxFolderName):], "")
+	name := discovery.ArtifactName(fileName)
 	dir := filepath.Join(parent, name)
 	for n := 2; ; n++ {
 		if err := os.Mkdir(dir, 0o777); !errors.Is(err, fs.ErrExist) {

@@ -78,6 +78,7 @@ func (s *Session) Run(found *discovery.Result, files []discovery.File, whyEmpty 
 	if s.config.Options.Test.Shuffle {
 		r.report.Note(fmt.Sprintf("shuffled with --seed=%d", first))
 	}
+	r.reportCoverage(found.Files)
 	if err := r.writeJUnit(); err != nil {
 		s.Warn("error: --junit: " + err.Error())
 		r.report.Fail("the JUnit report was not written")
@@ -101,6 +102,7 @@ func (s *Session) afterRound(more bool) {
 }
 
 func (r *run) observe(source discovery.File, result *report.FileResult) {
+	r.addCoverage(source, result)
 	if r.Observe != nil {
 		r.Observe(source, result)
 	}

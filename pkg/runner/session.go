@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"avril/pkg/coverage"
 	"avril/pkg/discovery"
 	"avril/pkg/report"
 )
@@ -30,7 +31,8 @@ type Session struct {
 	console *report.Console
 	signals chan os.Signal
 	// signal is what ended the session early: SIGPIPE stands for a closed stdout.
-	signal syscall.Signal
+	signal   syscall.Signal
+	coverage *coverage.Collector
 }
 
 // NewSession takes over the pool, stdout, stderr and the signals that end a process.

@@ -39,6 +39,11 @@ void avril_link(avril_isolate* host, int id, const int32_t* imports, size_t coun
 void avril_instantiate(avril_isolate* host, int id);
 avril_reply avril_code_cache(avril_isolate* host, int id);
 
+void avril_start_counting(avril_isolate* host);
+void avril_count(avril_isolate* host, int id, const char* layout, size_t size);
+avril_reply avril_counter_layout(avril_isolate* host, int id);
+avril_reply avril_take_counts(avril_isolate* host);
+
 avril_reply avril_boot(avril_isolate* host, int id);
 avril_reply avril_call(avril_isolate* host, const char* name, size_t name_size, const char* args, size_t size);
 

@@ -24,6 +24,8 @@ struct Unit {
   v8::Global<v8::Module> module;
   v8::Global<v8::UnboundModuleScript> script;
   v8::Global<v8::Function> function;
+  // Under coverage, V8's record of the outermost function.
+  v8::Global<v8::Data> counted;
   // For a synthetic module: its name, its export names, then the call that gives its value.
   v8::Global<v8::Array> recipe;
   std::vector<int32_t> imports;
