@@ -58,8 +58,9 @@ void avril_count(avril_isolate* host, int id, const char* layout, size_t size) {
   Entry entry(host);
   Isolate* isolate = host->isolate;
   Unit& unit = host->units[id];
-  Raw root = unit.module.IsEmpty() ? internals::Field(*internals::Handle(unit.function.Get(isolate)), internals::kSharedOffset)
-                                   : *internals::Handle(unit.module.Get(isolate)->GetUnboundModuleScript());
+  Raw root = unit.module.IsEmpty()
+                 ? internals::Field(*internals::Handle(unit.function.Get(isolate)), internals::kSharedOffset)
+                 : *internals::Handle(unit.module.Get(isolate)->GetUnboundModuleScript());
   unit.counted.Reset(isolate, internals::Keep(isolate, root));
 #if !AVRIL_OLD_V8
   if (size == 0) return;
@@ -89,7 +90,9 @@ avril_reply avril_take_counts(avril_isolate* host) {
   for (int id = 0; id < static_cast<int>(host->units.size()); id++) {
     const Unit& unit = host->units[id];
     // Linking enters a module's body, as far as its first statement.
-    if (unit.counted.IsEmpty() || (!unit.module.IsEmpty() && unit.module.Get(isolate)->GetStatus() < Module::kEvaluating)) continue;
+    if (unit.counted.IsEmpty() ||
+        (!unit.module.IsEmpty() && unit.module.Get(isolate)->GetStatus() < Module::kEvaluating))
+      continue;
     Put(host, {id, 0});
     size_t begin = host->reply.size();
     EachFunction(isolate, unit, [&](Raw function) {

@@ -17,7 +17,8 @@ static_assert(V8_MAJOR_VERSION * 100 + V8_MINOR_VERSION == (AVRIL_OLD_V8 ? 1101 
 
 namespace avril::internals {
 
-// A tagged pointer, which any allocation may make stale. V8's handles, and `this` in its objects' methods, point at one.
+// A tagged pointer, which any allocation may make stale. V8's handles, and `this` in its objects' methods, point at
+// one.
 using Object = v8::internal::Address;
 
 struct Counter {
@@ -32,19 +33,23 @@ struct Functions {
 
 constexpr int kBlockCountMode = 3;
 
-void SelectMode(v8::Isolate*, int mode) AVRIL_SYMBOL("_ZN2v85debug8Coverage10SelectModeEPNS_7IsolateENS0_12CoverageModeE");
+void SelectMode(v8::Isolate*, int mode)
+    AVRIL_SYMBOL("_ZN2v85debug8Coverage10SelectModeEPNS_7IsolateENS0_12CoverageModeE");
 Object Next(Functions*) AVRIL_SYMBOL("_ZN2v88internal18SharedFunctionInfo14ScriptIterator4NextEv");
 int Start(const Object* function) AVRIL_SYMBOL("_ZNK2v88internal18SharedFunctionInfo13StartPositionEv");
 int End(const Object* function) AVRIL_SYMBOL("_ZNK2v88internal18SharedFunctionInfo11EndPositionEv");
-std::unique_ptr<char[]> Name(const Object* function) AVRIL_SYMBOL("_ZNK2v88internal18SharedFunctionInfo13DebugNameCStrEv");
+std::unique_ptr<char[]> Name(const Object* function)
+    AVRIL_SYMBOL("_ZNK2v88internal18SharedFunctionInfo13DebugNameCStrEv");
 
 #if AVRIL_OLD_V8
 constexpr int kSharedOffset = 12, kScriptOffset = 16, kDebugInfoScriptOffset = 12;
 
 void Begin(Functions*, v8::Isolate*, Object script)
     AVRIL_SYMBOL("_ZN2v88internal18SharedFunctionInfo14ScriptIteratorC1EPNS0_7IsolateENS0_6ScriptE");
-bool HasInfo(const Object* function, v8::Isolate*) AVRIL_SYMBOL("_ZNK2v88internal18SharedFunctionInfo15HasCoverageInfoEv");
-Object Info(const Object* function, v8::Isolate*) AVRIL_SYMBOL("_ZNK2v88internal18SharedFunctionInfo15GetCoverageInfoEv");
+bool HasInfo(const Object* function, v8::Isolate*)
+    AVRIL_SYMBOL("_ZNK2v88internal18SharedFunctionInfo15HasCoverageInfoEv");
+Object Info(const Object* function, v8::Isolate*)
+    AVRIL_SYMBOL("_ZNK2v88internal18SharedFunctionInfo15GetCoverageInfoEv");
 #else
 constexpr int kSharedOffset = 16, kScriptOffset = 20, kIsActiveOffset = 8;
 
@@ -61,12 +66,14 @@ bool HasInfo(const Object* function, v8::Isolate*)
 Object Info(const Object* function, v8::Isolate*)
     AVRIL_SYMBOL("_ZNK2v88internal18SharedFunctionInfo15GetCoverageInfoEPNS0_7IsolateE");
 // An isolate is its own factory.
-Object* NewInfo(v8::Isolate*, const Ranges&)
-    AVRIL_SYMBOL("_ZN2v88internal11FactoryBaseINS0_7FactoryEE15NewCoverageInfoERKNS0_10ZoneVectorINS0_11SourceRangeEEE");
+Object* NewInfo(v8::Isolate*, const Ranges&) AVRIL_SYMBOL(
+    "_ZN2v88internal11FactoryBaseINS0_7FactoryEE15NewCoverageInfoERKNS0_10ZoneVectorINS0_11SourceRangeEEE");
 // The address of a field of the isolate's debugger.
-char* DebugIsActive(v8::Isolate*) AVRIL_SYMBOL("_ZN2v88internal17ExternalReference23debug_is_active_addressEPNS0_7IsolateE");
-void Install(void* debugger, Object* function, Object* info)
-    AVRIL_SYMBOL("_ZN2v88internal5Debug19InstallCoverageInfoENS0_12DirectHandleINS0_18SharedFunctionInfoEEENS2_INS0_12CoverageInfoEEE");
+char* DebugIsActive(v8::Isolate*)
+    AVRIL_SYMBOL("_ZN2v88internal17ExternalReference23debug_is_active_addressEPNS0_7IsolateE");
+void Install(void* debugger, Object* function, Object* info) AVRIL_SYMBOL(
+    "_ZN2v88internal5Debug19InstallCoverageInfoENS0_12DirectHandleINS0_18SharedFunctionInfoEEENS2_INS0_"
+    "12CoverageInfoEEE");
 #endif
 
 template <typename T>
@@ -78,7 +85,9 @@ inline v8::Local<v8::Data> Keep(v8::Isolate* isolate, Object object) {
   return v8::Local<v8::Data>::New(isolate, std::bit_cast<v8::Local<v8::Data>>(&object));
 }
 
-inline Object Field(Object object, int offset) { return v8::internal::Internals::ReadTaggedPointerField(object, offset); }
+inline Object Field(Object object, int offset) {
+  return v8::internal::Internals::ReadTaggedPointerField(object, offset);
+}
 
 // The function must have counters.
 inline Object ScriptOf(Object function) {

@@ -14,13 +14,13 @@ FORWARD_PARSE(long long, strtoll)
 FORWARD_PARSE(unsigned long, strtoul)
 FORWARD_PARSE(unsigned long long, strtoull)
 
-#define FORWARD_SCAN(source, name)                                               \
+#define FORWARD_SCAN(source, name)                                                  \
   __attribute__((weak)) int __isoc23_##name(source from, const char* format, ...) { \
-    va_list args;                                                                \
-    va_start(args, format);                                                      \
-    int count = v##name(from, format, args);                                     \
-    va_end(args);                                                                \
-    return count;                                                                \
+    va_list args;                                                                   \
+    va_start(args, format);                                                         \
+    int count = v##name(from, format, args);                                        \
+    va_end(args);                                                                   \
+    return count;                                                                   \
   }
 
 FORWARD_SCAN(const char*, sscanf)

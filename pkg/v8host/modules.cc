@@ -58,9 +58,9 @@ Local<Array> Requests(Local<Context> context, Local<Module> module) {
     Local<FixedArray> attributes = request->GetImportAttributes();
 #endif
     Location at = module->SourceOffsetToLocation(request->GetSourceOffset());
-    items.insert(items.end(), {request->GetSpecifier(), TypeAttribute(context, attributes, 3),
-                               Integer::New(isolate, at.GetLineNumber() + 1),
-                               Integer::New(isolate, at.GetColumnNumber() + 1)});
+    items.insert(items.end(),
+                 {request->GetSpecifier(), TypeAttribute(context, attributes, 3),
+                  Integer::New(isolate, at.GetLineNumber() + 1), Integer::New(isolate, at.GetColumnNumber() + 1)});
   }
   return Array::New(isolate, items.data(), items.size());
 }
@@ -100,7 +100,8 @@ MaybeLocal<Value> EvaluateSynthetic(Local<Context> context, Local<Module> module
     if (module->SetSyntheticModuleExport(isolate, name, member).IsNothing()) return {};
   }
   Local<Promise::Resolver> done;
-  if (!Promise::Resolver::New(context).ToLocal(&done) || done->Resolve(context, Undefined(isolate)).IsNothing()) return {};
+  if (!Promise::Resolver::New(context).ToLocal(&done) || done->Resolve(context, Undefined(isolate)).IsNothing())
+    return {};
   return done->GetPromise();
 }
 
@@ -135,7 +136,8 @@ void FillImportMeta(Local<Context> context, Local<Module> module, Local<Object> 
   Isolate* isolate = context->GetIsolate();
   Host* host = HostOf(isolate);
   CallCore(host, "invoke",
-           {Intern(isolate, "core/modules"), Intern(isolate, "fillImportMeta"), meta, Integer::New(isolate, IdOf(host, module))})
+           {Intern(isolate, "core/modules"), Intern(isolate, "fillImportMeta"), meta,
+            Integer::New(isolate, IdOf(host, module))})
       .IsEmpty();
 }
 
@@ -288,9 +290,11 @@ avril_reply avril_compile(avril_isolate* host, int id, int kind, const char* nam
                  ? String::NewExternalOneByte(isolate, new BorrowedSource({code, code_size}))
                  : Text(isolate, {code, code_size}))
                 .ToLocal(&text);
-  auto* cached = cache_size ? new ScriptCompiler::CachedData(reinterpret_cast<const uint8_t*>(cache), cache_size) : nullptr;
+  auto* cached =
+      cache_size ? new ScriptCompiler::CachedData(reinterpret_cast<const uint8_t*>(cache), cache_size) : nullptr;
   auto options = cached ? ScriptCompiler::kConsumeCodeCache : ScriptCompiler::kNoCompileOptions;
-  ScriptCompiler::Source source(text, Origin(isolate, Intern(isolate, {name, name_size}), kind == AVRIL_MODULE), cached);
+  ScriptCompiler::Source source(text, Origin(isolate, Intern(isolate, {name, name_size}), kind == AVRIL_MODULE),
+                                cached);
   Local<Module> module;
   Local<Function> function;
   if (ok && kind == AVRIL_MODULE) {
@@ -353,7 +357,8 @@ avril_reply avril_code_cache(avril_isolate* host, int id) {
   Unit& unit = host->units[id];
   std::unique_ptr<ScriptCompiler::CachedData> data;
   if (!unit.script.IsEmpty()) data.reset(ScriptCompiler::CreateCodeCache(unit.script.Get(host->isolate)));
-  if (!unit.function.IsEmpty()) data.reset(ScriptCompiler::CreateCodeCacheForFunction(unit.function.Get(host->isolate)));
+  if (!unit.function.IsEmpty())
+    data.reset(ScriptCompiler::CreateCodeCacheForFunction(unit.function.Get(host->isolate)));
   if (!data) return {nullptr, 0, AVRIL_OK};
   host->reply.assign(reinterpret_cast<const char*>(data->data), data->length);
   return {host->reply.data(), host->reply.size(), AVRIL_OK};

@@ -29,7 +29,9 @@ struct Copier : ValueSerializer::Delegate, ValueDeserializer::Delegate {
   MaybeLocal<SharedArrayBuffer> GetSharedArrayBufferFromId(Isolate*, uint32_t id) override {
     return kept[id].Get(isolate).As<SharedArrayBuffer>();
   }
-  Maybe<uint32_t> GetWasmModuleTransferId(Isolate*, Local<WasmModuleObject> module) override { return Just(Keep(module)); }
+  Maybe<uint32_t> GetWasmModuleTransferId(Isolate*, Local<WasmModuleObject> module) override {
+    return Just(Keep(module));
+  }
   MaybeLocal<WasmModuleObject> GetWasmModuleFromId(Isolate*, uint32_t id) override {
     return kept[id].Get(isolate).As<WasmModuleObject>();
   }
@@ -43,7 +45,8 @@ struct Copier : ValueSerializer::Delegate, ValueDeserializer::Delegate {
     return Just(copy->IsObject());
   }
   Maybe<bool> WriteHostObject(Isolate*, Local<Object> object) override {
-    if (kept.empty() || object->InternalFieldCount() > 0) return ValueSerializer::Delegate::WriteHostObject(isolate, object);
+    if (kept.empty() || object->InternalFieldCount() > 0)
+      return ValueSerializer::Delegate::WriteHostObject(isolate, object);
     writer->WriteUint32(kept.size() - 1);
     return Just(true);
   }

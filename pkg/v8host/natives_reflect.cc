@@ -9,7 +9,14 @@ namespace {
 
 // As in pkg/builtin/core/brand.enum.ts.
 enum Brand {
-  kPrimitive, kOrdinary, kProxy, kArray, kFunction, kAsyncFunction, kGeneratorFunction, kAsyncGeneratorFunction,
+  kPrimitive,
+  kOrdinary,
+  kProxy,
+  kArray,
+  kFunction,
+  kAsyncFunction,
+  kGeneratorFunction,
+  kAsyncGeneratorFunction,
   kTypedArray,  // the rest follow the list below
 };
 
@@ -21,19 +28,33 @@ int BrandOf(Local<Value> value) {
   if (value->IsProxy()) return kProxy;
   if (value->IsArray()) return kArray;
   if (value->IsFunction()) return kFunction + value->IsAsyncFunction() + 2 * value->IsGeneratorFunction();
-  static constexpr bool (Value::*tests[])() const = {
-      &Value::IsTypedArray,    &Value::IsDataView,        &Value::IsArrayBuffer,
-      &Value::IsSharedArrayBuffer, &Value::IsPromise,     &Value::IsNativeError,
-      &Value::IsDate,          &Value::IsRegExp,          &Value::IsMap,
-      &Value::IsSet,           &Value::IsWeakMap,         &Value::IsWeakSet,
+  static constexpr bool (Value::* tests[])() const = {
+      &Value::IsTypedArray,
+      &Value::IsDataView,
+      &Value::IsArrayBuffer,
+      &Value::IsSharedArrayBuffer,
+      &Value::IsPromise,
+      &Value::IsNativeError,
+      &Value::IsDate,
+      &Value::IsRegExp,
+      &Value::IsMap,
+      &Value::IsSet,
+      &Value::IsWeakMap,
+      &Value::IsWeakSet,
 #if AVRIL_OLD_V8
       nullptr,
 #else
       &Value::IsWeakRef,
 #endif
-      &Value::IsMapIterator,   &Value::IsSetIterator,     &Value::IsGeneratorObject,
-      &Value::IsArgumentsObject, &Value::IsModuleNamespaceObject, &Value::IsNumberObject,
-      &Value::IsStringObject,  &Value::IsBooleanObject,   &Value::IsBigIntObject,
+      &Value::IsMapIterator,
+      &Value::IsSetIterator,
+      &Value::IsGeneratorObject,
+      &Value::IsArgumentsObject,
+      &Value::IsModuleNamespaceObject,
+      &Value::IsNumberObject,
+      &Value::IsStringObject,
+      &Value::IsBooleanObject,
+      &Value::IsBigIntObject,
       &Value::IsSymbolObject,
   };
   for (size_t i = 0; i < std::size(tests); i++) {

@@ -1,4 +1,4 @@
-//go:build !rogchap
+// go:build !rogchap
 
 // Keeps a disposed isolate's memory mapped for the next one. Mapping, faulting and unmapping it
 // anew was a third of a small file's cost, and V8's PageAllocator interface sees none of these calls.
@@ -88,7 +88,7 @@ void Forget(void* address, size_t size) {
 }  // namespace
 
 // Declares V8's own function as Real##name, and starts the definition of the one that takes its place.
-#define REPLACE(symbol, result, name, ...)               \
+#define REPLACE(symbol, result, name, ...)              \
   result Real##name(__VA_ARGS__) asm("__real_" symbol); \
   result name(__VA_ARGS__) asm("__wrap_" symbol);       \
   result name(__VA_ARGS__)

@@ -13,11 +13,14 @@ constexpr int kMaxFrames = 200;
 // Reads context.owner.id, as pkg/builtin/core/context.ts and the test engine lay it out.
 int Owner(Host* host) {
   Isolate* isolate = host->isolate;
-  Isolate::DisallowJavascriptExecutionScope no_getters(isolate, Isolate::DisallowJavascriptExecutionScope::THROW_ON_FAILURE);
+  Isolate::DisallowJavascriptExecutionScope no_getters(isolate,
+                                                       Isolate::DisallowJavascriptExecutionScope::THROW_ON_FAILURE);
   TryCatch caught(isolate);
   Local<Value> value = GetContinuation(isolate);
   for (const char* key : {"owner", "id"}) {
-    if (!value->IsObject() || !value.As<Object>()->Get(host->context.Get(isolate), Intern(isolate, key)).ToLocal(&value)) return 0;
+    if (!value->IsObject() ||
+        !value.As<Object>()->Get(host->context.Get(isolate), Intern(isolate, key)).ToLocal(&value))
+      return 0;
   }
   return value->IsInt32() ? value.As<Int32>()->Value() : 0;
 }

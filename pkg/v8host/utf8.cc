@@ -22,10 +22,12 @@ MaybeLocal<String> Text(Isolate* isolate, std::string_view text) {
 #if !AVRIL_OLD_V8
   if (text.size() > kShort) {
     if (simdutf::validate_ascii(text.data(), text.size())) {
-      return String::NewFromOneByte(isolate, reinterpret_cast<const uint8_t*>(text.data()), NewStringType::kNormal, text.size());
+      return String::NewFromOneByte(isolate, reinterpret_cast<const uint8_t*>(text.data()), NewStringType::kNormal,
+                                    text.size());
     }
     Scratch<uint16_t> units(text.size());
-    if (size_t count = simdutf::convert_utf8_to_utf16(text.data(), text.size(), reinterpret_cast<char16_t*>(units.data))) {
+    if (size_t count =
+            simdutf::convert_utf8_to_utf16(text.data(), text.size(), reinterpret_cast<char16_t*>(units.data))) {
       return String::NewFromTwoByte(isolate, units.data, NewStringType::kNormal, count);
     }
   }
@@ -37,7 +39,8 @@ size_t Utf8Size(Isolate* isolate, Local<String> text) {
 #if !AVRIL_OLD_V8
   if (static_cast<size_t>(text->Length()) > kShort) {
     String::ValueView view(isolate, text);
-    if (view.is_one_byte()) return simdutf::utf8_length_from_latin1(reinterpret_cast<const char*>(view.data8()), view.length());
+    if (view.is_one_byte())
+      return simdutf::utf8_length_from_latin1(reinterpret_cast<const char*>(view.data8()), view.length());
     auto units = reinterpret_cast<const char16_t*>(view.data16());
     if (simdutf::validate_utf16(units, view.length())) return simdutf::utf8_length_from_utf16(units, view.length());
   }

@@ -1,7 +1,7 @@
 // What V8 asks for while ES modules run. Loaded only by files that use these features.
 
-import { evaluateModule, moduleNamespace } from "natives";
 import { advanceImport, beginImport, content, contentBytes, describe, fetchImport, resolve } from "ops:modules";
+import { evaluateModule, moduleNamespace } from "natives";
 import { NativePromise, parseJSON, then, whenDone } from "./core.ts";
 
 export function importDynamically(from: string, specifier: string, attribute: string): Promise<unknown> {

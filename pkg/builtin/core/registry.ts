@@ -1,7 +1,7 @@
 // Loads avril's own modules, each once.
 
-import { moduleFunction } from "natives";
 import { compileBuiltin, globalScript } from "ops:modules";
+import { moduleFunction } from "natives";
 import { apply, NativeError, table } from "./intrinsics.ts";
 
 // Every builtin's function receives these, after its `$require`.

@@ -28,7 +28,20 @@ let order = 0;
 function makeTask(handle: object, fn: Callback, args: unknown[], delay: number, repeats: boolean): Task {
   mustBeFunction(fn);
   const context = getContext();
-  return { due: 0, order: 0, index: -1, handle, fn, args, context, delay, repeats, keepsAlive: true, cleared: false, id: 0 };
+  return {
+    due: 0,
+    order: 0,
+    index: -1,
+    handle,
+    fn,
+    args,
+    context,
+    delay,
+    repeats,
+    keepsAlive: true,
+    cleared: false,
+    id: 0,
+  };
 }
 
 function setAlive(task: Task, keepsAlive: boolean): void {
@@ -202,7 +215,8 @@ setScheduler({
     const lines: string[] = [];
     for (let i = 0; i < timeouts.items.length; i++) {
       const { keepsAlive, repeats, delay } = timeouts.items[i];
-      if (keepsAlive) lines[lines.length] = repeats ? `timer: setInterval of ${delay}ms` : `timer: setTimeout of ${delay}ms`;
+      if (keepsAlive)
+        lines[lines.length] = repeats ? `timer: setInterval of ${delay}ms` : `timer: setTimeout of ${delay}ms`;
     }
     if (immediates.length > 0) lines[lines.length] = "timer: setImmediate";
     return lines;

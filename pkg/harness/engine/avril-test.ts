@@ -63,7 +63,9 @@ function parse(caller: "test" | "t.step", args: unknown[], ignored: boolean, foc
       if (key === "only" || key === "timeout") {
         if (caller !== "test") refuse(`t.step() does not take "${key}": set it on the test`);
       } else if (key !== "name" && key !== "fn" && key !== "ignore") {
-        refuse(`unknown option "${key}": ${caller}() takes name, fn, ignore${caller === "test" ? ", only and timeout" : ""}`);
+        refuse(
+          `unknown option "${key}": ${caller}() takes name, fn, ignore${caller === "test" ? ", only and timeout" : ""}`,
+        );
       }
     }
   }
@@ -74,7 +76,10 @@ function parse(caller: "test" | "t.step", args: unknown[], ignored: boolean, foc
   if (typeof fn !== "function" && !(fn === undefined && (ignored || ignore))) {
     refuse(`${caller}("${name}") needs a function, as its second argument or as fn, unless it is ignored`);
   }
-  if (timeout !== undefined && !(typeof timeout === "number" && timeout >= 0 && (timeout <= maxTimeout || timeout === 1 / 0))) {
+  if (
+    timeout !== undefined &&
+    !(typeof timeout === "number" && timeout >= 0 && (timeout <= maxTimeout || timeout === 1 / 0))
+  ) {
     refuse(`the timeout of "${name}" must be a number of milliseconds from 0 to ${maxTimeout}, or Infinity`);
   }
   return { name, fn: fn as TestFunction, ignore: ignored || !!ignore, only: focused || !!only, timeout };
@@ -122,7 +127,8 @@ function step(parent: Run, definition: Definition): Promise<boolean> {
     if (!host) return resolve(false);
     const node = engine.declare(host.node, Role.Step, definition.name);
     if (host !== parent || (parent.step && !definition.ignore)) {
-      const when = host === parent ? "while another step was running: await steps one at a time" : "after its parent had ended";
+      const when =
+        host === parent ? "while another step was running: await steps one at a time" : "after its parent had ended";
       engine.fail(node, new NativeError(`Started step "${definition.name}" ${when}`));
     }
     if (node.failed || definition.ignore) {
@@ -159,7 +165,10 @@ function runTest(node: engine.Node, definition: Definition, next: () => void): v
   run.finish = finish;
   const result = runBody(run, definition, timeout);
   if (timeout !== 0) return;
-  if (run.step || (result && (brandOf(result) !== Brand.Promise || promiseDetails(result as Promise<unknown>)[0] === 0))) {
+  if (
+    run.step ||
+    (result && (brandOf(result) !== Brand.Promise || promiseDetails(result as Promise<unknown>)[0] === 0))
+  ) {
     engine.failWith(node, "Error: timed out after 0ms: with timeout 0 the test must settle synchronously");
     settle(run);
   }
@@ -197,7 +206,8 @@ function runAll(done: () => void): void {
 function register(args: unknown[], ignored: boolean, focused: boolean): void {
   const settings = engine.settings();
   try {
-    if (!engine.isCollecting()) refuse("test() was called after collection: register tests at the top level, and use t.step inside one");
+    if (!engine.isCollecting())
+      refuse("test() was called after collection: register tests at the top level, and use t.step inside one");
     const definition = parse("test", args, ignored, focused);
     if (definition.only && settings.forbidOnly) refuse(`"${definition.name}" sets only, which --forbid-only refuses`);
     if (registeredFor !== settings) {

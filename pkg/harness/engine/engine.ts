@@ -2,7 +2,18 @@
 // Guest code has run by the time most of this does, so it uses no global and no method of a built-in prototype.
 
 import * as ops from "ops:engine";
-import { alive, apply, evaluateEntry, getContext, type Hooks, hooks, later, observe, setContext, table } from "../../builtin/core/core.ts";
+import {
+  alive,
+  apply,
+  evaluateEntry,
+  getContext,
+  type Hooks,
+  hooks,
+  later,
+  observe,
+  setContext,
+  table,
+} from "../../builtin/core/core.ts";
 import { seedRandom } from "./random.ts";
 import { Role, Status } from "./verdict.enum.ts";
 
@@ -103,7 +114,18 @@ export function owner(): Node | undefined {
 export function declare(parent: Node | undefined, role: Role, name: string): Node {
   const id = ops.declare(parent ? parent.id : 0, role, name);
   const unset = undefined;
-  return { id, parent, role, name, subject: unset, failed: false, error: unset, failedChildren: 0, ended: false, interrupt: unset };
+  return {
+    id,
+    parent,
+    role,
+    name,
+    subject: unset,
+    failed: false,
+    error: unset,
+    failedChildren: 0,
+    ended: false,
+    interrupt: unset,
+  };
 }
 
 /** Starts the clock. `timeout` is in milliseconds; with Infinity the node has no limit of its own. */
@@ -122,7 +144,13 @@ export function limit(node: Node, timeout: number): void {
  * Calls `fn` as the node's own code, and `done` once it has returned or its promise has settled.
  * What it throws fails the node. Returns the promise, if there is one to wait for.
  */
-export function call(node: Node, fn: (...args: never[]) => unknown, self: unknown, args: unknown[], done: () => void): unknown {
+export function call(
+  node: Node,
+  fn: (...args: never[]) => unknown,
+  self: unknown,
+  args: unknown[],
+  done: () => void,
+): unknown {
   const outer = getContext();
   setContext({ owner: node, stores: outer?.stores });
   try {

@@ -1,7 +1,7 @@
 // `avril run`: evaluates one module, and ends when nothing is pending.
 
-import { exit, format } from "ops:engine";
 import { write } from "ops:core";
+import { exit, format } from "ops:engine";
 import { alive, evaluateEntry, hooks, later, reportError } from "../../builtin/core/core.ts";
 import type { Preloads } from "../../builtin/process/preload.ts";
 

@@ -1,7 +1,7 @@
 // Takes a thrown value apart for the report. Any getter may throw, and any method may have been replaced.
 
-import { brandOf } from "natives";
 import type { ThrownIn } from "ops:engine";
+import { brandOf } from "natives";
 import { Brand } from "../../builtin/core/brand.enum.ts";
 
 const maxDepth = 8;
@@ -22,7 +22,9 @@ function text(value: unknown): string {
 function show(value: unknown): string {
   if (value === null || typeof value === "undefined" || typeof value === "number") return `${value}`;
   try {
-    return (require("../../builtin/inspect/inspect.ts") as typeof import("../../builtin/inspect/inspect.ts")).inspect(value);
+    return (require("../../builtin/inspect/inspect.ts") as typeof import("../../builtin/inspect/inspect.ts")).inspect(
+      value,
+    );
   } catch {
     return typeof value === "string" ? value : `a value of type ${typeof value}`;
   }
@@ -43,7 +45,8 @@ export function describe(error: unknown, outer: unknown[] = []): ThrownIn {
   if (path.length < maxDepth) {
     const name = read(error, "name");
     // A SuppressedError comes from a `using` block whose body and clean-up both threw.
-    const links = name === "SuppressedError" ? [read(error, "error"), read(error, "suppressed")] : [read(error, "cause")];
+    const links =
+      name === "SuppressedError" ? [read(error, "error"), read(error, "suppressed")] : [read(error, "cause")];
     for (let i = 0; i < links.length; i++) if (links[i] !== undefined) causes[causes.length] = describe(links[i], path);
     const errors = read(error, "errors") as unknown[];
     const count = brandOf(errors) === Brand.Array ? errors.length : 0;

@@ -3,5 +3,6 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 
 test("spawns", async () => {
-  for (let i = 0; i < 50 * SCALE; i++) assert.strictEqual((await promisify(execFile)("echo", [`${i}`])).stdout, `${i}\n`);
+  for (let i = 0; i < 50 * SCALE; i++)
+    assert.strictEqual((await promisify(execFile)("echo", [`${i}`])).stdout, `${i}\n`);
 });
