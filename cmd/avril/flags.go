@@ -103,7 +103,7 @@ type optional struct {
 func (*optional) IsBool() bool { return true }
 
 // Decode implements kong.MapperValue.
-func (o *optional) Decode(ctx *kong.DecodeContext) error {
+func (o *optional) Decode(ctx *kong.DecodeContext) error { //nolint:unparam // the signature is kong's
 	if ctx.Scan.Peek().Type == kong.FlagValueToken {
 		o.values = append(o.values, fmt.Sprint(ctx.Scan.Pop().Value))
 	} else {

@@ -41,7 +41,6 @@ var flagsChanged atomic.Bool
 // ChangeFlags sets V8's flags for the whole process, which is then unfit for another file.
 func ChangeFlags(flags string) {
 	flagsChanged.Store(true)
-	flags += os.Getenv("XFLAGS")
 	setFlags(flags)
 }
 

@@ -13,7 +13,10 @@ import (
 
 type v8goIsolate = v8go.Isolate
 
-const engineFlags = "--js-explicit-resource-management --js-float16array --js-base-64 --no-concurrent-sparkplug"
+// The first three switch on language features. The rest keep a small file from being
+// profiled and compiled to machine code, which for it is a fifth of the cost and no gain.
+const engineFlags = "--js-explicit-resource-management --js-float16array --js-base-64" +
+	" --no-concurrent-sparkplug --invocation-count-for-feedback-allocation=40 --baseline-batch-compilation-threshold=32768"
 
 func newV8goIsolate() *v8goIsolate { return v8go.NewIsolate() }
 func setFlags(flags string)        { v8go.SetFlags(flags) }

@@ -38,7 +38,7 @@ func RunProgram(o *options.Options, entry string) int {
 	}
 	defer r.Loader.Close()
 	g, err := r.NewGuest(entry, nil)
-	defer g.Close()
+	defer func() { g.Close() }() // NewGuest gives a guest to close even when it fails
 	host.Store(g.Host)
 	process.Launch(g.Host, o.Program)
 	code := 1

@@ -69,9 +69,7 @@ func compile(file string, modules []string, public *published, ops *opTable) (st
 func redirectNodeModules(b api.PluginBuild, public *published) {
 	b.OnResolve(api.OnResolveOptions{Filter: `^[a-z]`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		file, ours := public.Modules["node:"+strings.Trim(strings.TrimPrefix(args.Path, "node:"), "/")]
-		if !ours && strings.HasPrefix(args.Path, "node:") { // TODO: refuse once every node: module exists
-			file = args.Path
-		} else if !ours {
+		if !ours {
 			return api.OnResolveResult{}, nil
 		}
 		return api.OnResolveResult{Path: moduleName(file), Namespace: "node"}, nil

@@ -44,8 +44,15 @@ export function later(fn: () => void): void {
   last = job;
 }
 
+let paused = false;
+
+/** While paused, the rest of the turn runs nothing: the file is over, and what it left must not run unwatched. */
+export function pause(on: boolean): void {
+  paused = on;
+}
+
 function runJobs(): void {
-  for (let job = first; job; job = first) {
+  for (let job = first; job && !paused; job = first) {
     first = job.next;
     if (!first) last = undefined;
     runTask(undefined, job.fn, undefined, []);
@@ -70,7 +77,7 @@ function delivering(): boolean {
 }
 
 function deliver(): void {
-  for (let i = 0; i < arrived.length; i++) {
+  for (let i = 0; i < arrived.length && !paused; i++) {
     runTask(arrived[i].context, arrived[i].fn, undefined, []);
     runJobs();
   }
@@ -90,12 +97,14 @@ export function describePending(): { timers: string[]; ops: number[] } {
 /** Returns how many milliseconds Go may sleep. */
 export function turn(): number {
   runJobs();
-  if (delivering()) deliver();
+  if (delivering() && !paused) deliver();
+  if (paused) return 0;
   scheduler?.run();
   // Asked before the pump: a compile that ends in between has posted its task by then.
   const compiling = hasBackgroundWork();
   while (pumpPlatform()) drain();
   runJobs();
+  if (paused) return 0;
   if (!compiling && !alive()) {
     runTask(undefined, hooks.idle, undefined, []);
     runJobs();
@@ -103,5 +112,6 @@ export function turn(): number {
   if (delivering()) return 0;
   const limit = hasBackgroundWork() || !alive() ? pollWhileCompiling : pollOtherwise;
   const delay = scheduler ? scheduler.delay() : limit;
+  // biome-ignore lint/complexity/useMathMinMax: guests replace Math.min
   return delay < limit ? delay : limit;
 }

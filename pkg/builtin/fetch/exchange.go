@@ -3,6 +3,7 @@ package fetch
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"strconv"
@@ -130,11 +131,12 @@ func read(h *op.Host, handle op.Handle) (Chunk, error) {
 		n, err = e.body.Read(e.buffer)
 		data = e.buffer[:n]
 	}
-	if err != nil && err != io.EOF {
+	ended := errors.Is(err, io.EOF)
+	if err != nil && !ended {
 		return Chunk{}, e.route.Failure(err)
 	}
 	if err == nil && len(data) == len(e.buffer) && len(data) < largestBuffer {
 		e.buffer = make([]byte, min(4*len(data), largestBuffer))
 	}
-	return Chunk{data, err == io.EOF}, nil
+	return Chunk{data, ended}, nil
 }

@@ -11,6 +11,7 @@ import {
   hooks,
   later,
   observe,
+  pause,
   setContext,
   table,
 } from "../../builtin/core/core.ts";
@@ -293,7 +294,10 @@ function finish(): void {
     failFile("An exit listener threw:", error);
   }
   if (code) ops.failFile("", { text: `Error: the file set process.exitCode to ${code}` });
-  ops.finish();
+  later(() => {
+    ops.finish();
+    pause(true);
+  });
 }
 
 /** Go calls this to run a file. */
@@ -308,6 +312,7 @@ export function runFile(entry: number): void {
   failedTests = 0;
   collecting = true;
   seedRandom();
+  pause(false);
   const collected = (): void =>
     later(() => {
       collecting = false;

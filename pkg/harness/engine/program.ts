@@ -42,7 +42,10 @@ export function runProgram(entry: number, preloads: Preloads): void {
     reportError(error);
   };
   const start = (): void => evaluateEntry(entry, done, fail);
-  if (!preloads.inline && preloads.require.length + preloads.import.length === 0) return start();
+  if (!preloads.inline && preloads.require.length + preloads.import.length === 0) {
+    start();
+    return;
+  }
   const { preload } = require("../../builtin/process/preload.ts") as typeof import("../../builtin/process/preload.ts");
   later(() => preload(preloads).then(start, fail));
 }

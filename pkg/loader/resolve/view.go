@@ -110,6 +110,7 @@ func (v *View) Stat(path string) Info {
 		info.Kind = Directory
 	}
 	info.Stamp = Stamp{
+		//nolint:unconvert // Dev is narrower on macOS
 		device: uint64(stat.Dev), inode: stat.Ino, size: stat.Size, modified: stat.Mtim.Nano(), changed: stat.Ctim.Nano(),
 		settled: time.Since(time.Unix(stat.Ctim.Unix())) > coarsestTick,
 	}

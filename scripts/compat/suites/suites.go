@@ -17,6 +17,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
+// NodeVersion is the Node that avril is compared with.
 const NodeVersion = "26.15.1"
 
 //go:embed suites.json
