@@ -53,10 +53,11 @@ func DieOfSignals(cleanUp func()) {
 
 // die lets the parent see the signal where Go's runtime allows it, and otherwise exits as a shell would report it.
 func die(sig syscall.Signal) {
-	if sig != syscall.SIGQUIT && sig != syscall.SIGUSR2 {
+	// Process 1 is immune to its own signal, and Go's runtime would then exit with 2.
+	if sig != syscall.SIGQUIT && sig != syscall.SIGUSR2 && os.Getpid() != 1 {
 		signal.Reset(sig)
 		_ = syscall.Kill(os.Getpid(), sig)
-		time.Sleep(100 * time.Millisecond) // process 1 is immune
+		time.Sleep(100 * time.Millisecond) // until the signal arrives
 	}
 	os.Exit(128 + int(sig))
 }
