@@ -1,4 +1,7 @@
-// go:build !rogchap
+// clang-format off
+//go:build !rogchap
+
+// clang-format on
 
 // Keeps a disposed isolate's memory mapped for the next one. Mapping, faulting and unmapping it
 // anew was a third of a small file's cost, and V8's PageAllocator interface sees none of these calls.
