@@ -39,7 +39,8 @@ function digestAs(name: string, key: Input | null, data: Input, encoding: unknow
   // Through text: V8 keeps a Buffer this small on its heap, where an op's result needs an ArrayBuffer.
   const text = ops.digestText(name, key, data, "hex");
   const sum = buffers().Buffer.alloc(text.length / 2);
-  sum.write(text, "hex");
+  const digit = (at: number) => (text.charCodeAt(at) & 15) + (text.charCodeAt(at) >> 6) * 9;
+  for (let i = 0; i < sum.length; i++) sum[i] = digit(2 * i) * 16 + digit(2 * i + 1);
   return encoding ? toOutput(sum, encoding) : sum;
 }
 

@@ -96,7 +96,10 @@ export class Connection extends Watched implements Link {
 
   #awaitMore(): void {
     const peer = this.#peer;
-    if (peer && peer.#sent === this.#received) {
+    this.foreign = !peer;
+    if (!peer) {
+      this.watchSoon();
+    } else if (peer.#sent === this.#received) {
       // The peer's word is enough, so spare Go's poller a wake-up for each write.
       if (this.waiting && this.#muted === undefined) ops.mute(this.id, true);
       if (this.waiting) this.#muted ??= true;
@@ -104,7 +107,7 @@ export class Connection extends Watched implements Link {
     } else {
       // Nobody else will announce the rest of a write that has not all arrived.
       if (this.#muted) ops.mute(this.id, false);
-      if (peer) this.#muted = false;
+      this.#muted = false;
       this.watch();
     }
   }

@@ -45,6 +45,7 @@ export class Listener extends Watched {
     }
     const queued = this.#expected;
     this.#expected = opened ? Math.max(queued - 1, 0) : 0;
+    if (opened) this.foreign = queued === 0;
     if (opened && queued !== 1) this.readSoon();
     else this.watchSoon();
     if (opened) this.#accepted(null, opened);

@@ -23,6 +23,7 @@ func Ops() []op.Op {
 		op.Sync("accept", op.Held(), accept),
 
 		op.Async("readable", op.Held(), readable),
+		op.Direct2("ready", op.Held(), ready),
 		op.Direct2("receive", op.Held(), receive),
 		op.Direct2("send", op.Held(), send),
 		op.Async("drain", op.Held(), drain),

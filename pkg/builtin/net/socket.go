@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -117,6 +118,27 @@ func readable(h *op.Host, handle op.Handle) error {
 		ready, err := poll(int(fd), unix.POLLIN, 0) // a peek would consume a pending ECONNRESET
 		return ready || err != nil
 	})
+}
+
+// ready gives those of the sockets that have something to say, blocking the isolate briefly if none has.
+func ready(h *op.Host, handles []op.Handle, microseconds int) ([]op.Handle, error) {
+	fds := make([]unix.PollFd, len(handles))
+	for i, handle := range handles {
+		if err := use(h, handle, func(s *socket) error {
+			fds[i] = unix.PollFd{Fd: int32(s.fd), Events: unix.POLLIN}
+			return nil
+		}); err != nil {
+			return nil, err
+		}
+	}
+	_, _ = pollBriefly(fds, time.Duration(microseconds)*time.Microsecond) // after a failure, readable takes over
+	found := handles[:0]
+	for i, fd := range fds {
+		if fd.Revents != 0 {
+			found = append(found, handles[i])
+		}
+	}
+	return found, nil
 }
 
 // receive reads into buffer. It returns the count, 0 at the end, or -1 if nothing has arrived.

@@ -2,11 +2,17 @@ package net
 
 import (
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
 
 const keepAliveIdle = unix.TCP_KEEPALIVE
+
+// pollBriefly rounds down to milliseconds, which is all that macOS has.
+func pollBriefly(fds []unix.PollFd, limit time.Duration) (int, error) {
+	return unix.Poll(fds, int(limit.Milliseconds()))
+}
 
 func newDescriptor(family int) (int, error) {
 	return prepared(func() (int, error) { return unix.Socket(family, unix.SOCK_STREAM, 0) })

@@ -14,8 +14,33 @@ let turn = 0;
 let busy = false;
 let reviewing = false;
 
+/** How long the isolate's own thread waits for another program, in microseconds. Nothing else is heard meanwhile. */
+const lingerTime = 300;
+/** Lingering starts only after this many waits, and pauses for longer each time that it is in vain. */
+let pause = 16;
+let waitsUntilLinger = pause;
+
+function linger(): void {
+  const sockets = new Map<number, Watched>();
+  for (const socket of unwatched.keys()) if (socket.foreign) sockets.set(socket.id, socket);
+  if (sockets.size === 0) return;
+  const ready = ops.ready([...sockets.keys()], busy ? 0 : lingerTime);
+  if (ready.length > 0) {
+    pause = Math.max(pause - 1, 16);
+  } else if (!busy) {
+    waitsUntilLinger = pause;
+    pause = Math.min(pause * 2, 1024);
+  }
+  for (const id of ready) {
+    const socket = sockets.get(id) as Watched;
+    unwatched.delete(socket);
+    socket.readSoon();
+  }
+}
+
 function review(): void {
   turn++;
+  if (waitsUntilLinger === 0) linger();
   for (const [socket, deadline] of unwatched) {
     if (busy && turn < deadline) break;
     socket.watch();
@@ -30,6 +55,8 @@ export abstract class Watched {
   readonly local: ops.Endpoint;
   /** Where what arrives is delivered. A pooled connection takes on that of each new user. */
   context: Context | undefined = getContext();
+  /** Whether what it waits for comes from outside the isolate, and so unannounced. */
+  foreign = false;
   protected reading = false;
   protected waiting: Promise<void> | undefined;
   #referenced = true;
@@ -71,6 +98,11 @@ export abstract class Watched {
 
   protected watchSoon(): void {
     if (this.waiting || unwatched.has(this)) return;
+    if (this.foreign && waitsUntilLinger > 0) {
+      waitsUntilLinger--;
+      this.watch();
+      return;
+    }
     unwatched.set(this, turn + patience);
     if (!reviewing) setImmediate(review);
     reviewing = true;
