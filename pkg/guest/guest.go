@@ -22,6 +22,7 @@ import (
 type Runtime struct {
 	Options *options.Options
 	Loader  *loader.Loader
+	CPUs    int
 	// Coverage is for the guest whose turn it is.
 	Coverage coverage.Recorder
 	caps     *capability.Set
@@ -40,7 +41,7 @@ func NewRuntime(o *options.Options, progress func(string)) (*Runtime, error) {
 		engine += " counting" // such code needs caches of its own
 	}
 	modules, err := loader.New(o, engine, func(name string) bool { return index.Modules[name] != "" }, progress)
-	return &Runtime{Options: o, Loader: modules, caps: caps, environ: sync.OnceValue(os.Environ)}, err
+	return &Runtime{Options: o, Loader: modules, CPUs: tuneRuntime(), caps: caps, environ: sync.OnceValue(os.Environ)}, err
 }
 
 // Guest is for one goroutine at a time, except where a method says otherwise.
@@ -70,7 +71,7 @@ type Guest struct {
 // The caller completes Host before anything runs. env wins over all other variables.
 func (r *Runtime) NewGuest(entry string, env []string) (*Guest, error) {
 	g := &Guest{runtime: r, completions: make(chan completion, 16), OnOutOfMemory: func() {}}
-	g.Host = &op.Host{Caps: r.caps.Child(), Env: op.NewEnv(r.Options.Env, r.environ(), env), Entry: entry, Args: r.Options.Args, Color: r.Options.Color}
+	g.Host = &op.Host{Caps: r.caps.Child(), Env: op.NewEnv(r.Options.Env, r.environ(), env), Entry: entry, Args: r.Options.Args, Color: r.Options.Color, CPUs: r.CPUs}
 	g.Host.Ctx, g.cancel = context.WithCancel(context.Background())
 	g.Host.SetCwd(r.Options.Cwd)
 	g.Isolate = v8host.New(g)

@@ -23,6 +23,8 @@ type Host struct {
 	Testing bool
 	// Color says that output reaches a terminal that wants colour.
 	Color bool
+	// CPUs is how many the process may use, which GOMAXPROCS overstates.
+	CPUs int
 	// LogDir is the file's folder under --log-dir, or empty.
 	LogDir string
 	// Write sends guest output, in order with the test events; fd is 1 or 2. It does not keep data.

@@ -3,6 +3,10 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include <atomic>
 #include <memory>
 
@@ -55,6 +59,12 @@ class CountingAllocator : public ArrayBuffer::Allocator {
 v8::Platform* avril::Platform() { return default_platform.get(); }
 
 void avril_before_init() {
+#ifdef __GLIBC__
+  // What one isolate frees the next one needs, so it should not go back to the kernel.
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+  mallopt(M_MMAP_THRESHOLD, 8 << 20);
+  mallopt(M_TOP_PAD, 1 << 20);
+#endif
   // Otherwise V8 opens /dev/urandom for each of an isolate's generators.
   V8::SetEntropySource([](unsigned char* out, size_t size) { return getentropy(out, size) == 0; });
 }

@@ -2,7 +2,6 @@ package worker
 
 import (
 	"os"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -53,7 +52,7 @@ type queue struct {
 }
 
 func (q *queue) serve(next func() (options.Job, error)) error {
-	room := make(chan struct{}, min(runtime.GOMAXPROCS(0)+1, maxAhead))
+	room := make(chan struct{}, min(q.runtime.CPUs+1, maxAhead))
 	for {
 		room <- struct{}{}
 		job, err := next()

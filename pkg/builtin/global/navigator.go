@@ -18,12 +18,12 @@ type Machine struct {
 	Platform string
 }
 
-func machine(*op.Host) Machine {
+func machine(h *op.Host) Machine {
 	platform := "Linux x86_64"
 	if runtime.GOOS == "darwin" {
 		platform = "MacIntel" // browsers say so on any Mac
 	} else if runtime.GOARCH == "arm64" {
 		platform = "Linux aarch64"
 	}
-	return Machine{runtime.GOMAXPROCS(0), platform}
+	return Machine{h.CPUs, platform}
 }

@@ -20,7 +20,7 @@ func Ops() []op.Op {
 		op.Sync("uname", op.Pure(), uname),
 		op.Sync("load", op.Pure(), load),
 		op.Sync("cpus", op.Pure(), cpus),
-		op.Sync("parallelism", op.Pure(), func(*op.Host) int { return runtime.GOMAXPROCS(0) }),
+		op.Sync("parallelism", op.Pure(), func(h *op.Host) int { return h.CPUs }),
 		op.Sync("currentUser", op.Pure(), currentUser),
 		op.Sync("interfaces", op.Pure(), interfaces),
 		op.Sync("errorNumbers", op.Pure(), errorNumbers),
