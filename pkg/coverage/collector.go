@@ -83,6 +83,7 @@ func (c *Collector) Report(testFiles map[string]bool) Report {
 			}
 			files[i] = byPath[path]
 		}
+		s.settle()
 		s.addTo(files, o)
 	}
 	clear(c.sums)

@@ -5,6 +5,7 @@
 package coverage
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"iter"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 )
 
 // Covers says whether a file belongs in a report. Remote and builtin modules have no path.
+// Such files' code caches differ from others, so a change here needs a new key from v8host.ConfigureCounting.
 func Covers(path string) bool {
 	return filepath.IsAbs(path) && !strings.Contains(path, "/node_modules/") && !discovery.IsTestName(filepath.Base(path))
 }
@@ -27,13 +29,16 @@ type key [12]byte
 // Recorder is for one goroutine at a time. The runner must get all that it encodes, in order.
 type Recorder struct {
 	described map[weak.Pointer[loader.Module]]key
+	// scratch is kept because a suite's files tend to need the same room.
+	scratch []byte
 }
 
 // Encode makes a test file's report.FileResult.Coverage.
-func (r *Recorder) Encode(scripts iter.Seq2[*loader.Module, []byte], sourceMap func(*loader.Module) *stack.Map) (out []byte) {
+func (r *Recorder) Encode(scripts iter.Seq2[*loader.Module, []byte], sourceMap func(*loader.Module) *stack.Map) []byte {
 	if r.described == nil {
 		r.described = map[weak.Pointer[loader.Module]]key{}
 	}
+	out := r.scratch[:0]
 	for m, counts := range scripts {
 		var outline []byte
 		module := weak.Make(m)
@@ -46,5 +51,6 @@ func (r *Recorder) Encode(scripts iter.Seq2[*loader.Module, []byte], sourceMap f
 		}
 		out = putSized(putSized(append(out, k[:]...), outline), counts)
 	}
-	return out
+	r.scratch = out
+	return bytes.Clone(out)
 }

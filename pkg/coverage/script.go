@@ -1,6 +1,9 @@
 package coverage
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+)
 
 // V8's marks in a counter's range.
 const (
@@ -35,6 +38,9 @@ func (f *function) synthetic() bool {
 type script struct {
 	root      function
 	functions map[identity]*function
+	// pending is yet to be added, repeats times. Test files mostly do the same to a module: they load it.
+	pending []byte
+	repeats uint64
 }
 
 // identity tells a script's functions apart. A class's two initialisers can have one span.
@@ -43,7 +49,18 @@ type identity struct {
 	nameLength int
 }
 
-func (s *script) add(counts reader) {
+func (s *script) add(counts []byte) {
+	if !bytes.Equal(counts, s.pending) {
+		s.settle()
+		s.pending = append(s.pending, counts...)
+	}
+	s.repeats++
+}
+
+// settle must come before the counts are read.
+func (s *script) settle() {
+	counts, repeats := reader(s.pending), s.repeats
+	s.pending, s.repeats = s.pending[:0], 0
 	for isRoot := true; len(counts) > 0; isRoot = false {
 		place := span{counts.word(), counts.word()}
 		counters := reader(counts.take(12 * int(counts.word())))
@@ -58,13 +75,13 @@ func (s *script) add(counts reader) {
 				s.functions[id] = f
 			}
 		}
-		f.add(counters)
+		f.add(counters, repeats)
 	}
 }
 
-func (f *function) add(counters reader) {
+func (f *function) add(counters reader, repeats uint64) {
 	for i := 0; len(counters) > 0; {
-		c := counter{span{counters.word(), counters.word()}, uint64(uint32(counters.word()))}
+		c := counter{span{counters.word(), counters.word()}, repeats * uint64(uint32(counters.word()))}
 		switch {
 		case c.start == callsStart:
 			f.calls += c.count

@@ -38,7 +38,7 @@ func NewRuntime(o *options.Options, progress func(string)) (*Runtime, error) {
 	index := bundle.Contents()
 	engine := v8host.Configure(o.MaxHeapMB, index.GlobalNames)
 	if o.Test.Coverage {
-		engine += " counting" // such code needs caches of its own
+		engine += v8host.ConfigureCounting()
 	}
 	modules, err := loader.New(o, engine, func(name string) bool { return index.Modules[name] != "" }, progress)
 	return &Runtime{Options: o, Loader: modules, CPUs: tuneRuntime(), caps: caps, environ: sync.OnceValue(os.Environ)}, err

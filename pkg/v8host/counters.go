@@ -10,8 +10,15 @@ import (
 
 const wordSize = 4
 
-// StartCounting has all code that is compiled from now on count its blocks. Code caches made
-// with and without it must be kept apart: V8 accepts either.
+// ConfigureCounting follows Configure if isolates will count. It returns more for the cache key, since
+// V8 cannot tell a code cache that counts from one that does not.
+func ConfigureCounting() (cacheKey string) {
+	// Counting gives every function its feedback at once, which has V8 compile cold ones to baseline code.
+	setFlags("--no-sparkplug")
+	return " counting"
+}
+
+// StartCounting has all code that is compiled from now on count its blocks.
 func (i *Isolate) StartCounting() { C.avril_start_counting(i.host) }
 
 // Count adds a script that has just been compiled to those of TakeCounts.
