@@ -10,11 +10,15 @@ import (
 // measure starts what --cpu-profile asks for. finish adds that, and --coverage, to the file's result.
 func (f *File) measure() (finish func(*report.FileResult)) {
 	o := f.runtime.Options
+	if !o.Test.Coverage && o.Test.CPUProfileDir == "" {
+		return func(*report.FileResult) {}
+	}
 	var stop func() (*profile.Profile, error)
 	if o.Test.CPUProfileDir != "" {
 		stop = profile.Start(f.guest.Isolate)
 	}
 	return func(result *report.FileResult) {
+		f.emit(&report.Event{Kind: report.Measuring})
 		if stop != nil {
 			p, err := stop()
 			if err == nil {

@@ -107,6 +107,9 @@ func (p *Profile) markIdle() {
 func (p *Profile) Remap(sourceMap func(script string) *stack.Map) {
 	for _, n := range p.Nodes {
 		frame := &n.CallFrame
+		if frame.FunctionName == "" && frame.ScriptID == "0" {
+			frame.FunctionName = "(native)" // such as an op
+		}
 		m := sourceMap(frame.URL)
 		if at, ok := m.Lookup(frame.LineNumber+1, frame.ColumnNumber+1); ok {
 			frame.URL, frame.LineNumber, frame.ColumnNumber = at.Path, at.Line-1, at.Column-1

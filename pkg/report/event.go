@@ -30,6 +30,8 @@ const (
 	// belongs to node ID, or to the file when ID is 0. If FileEnd does not follow, the
 	// runner kills the worker. A later Stopping replaces an earlier one.
 	Stopping
+	// Measuring says that the file's code has ended, and its coverage or profile is being gathered.
+	Measuring
 	// FileEnd closes the file with File. The runner fails every node that has no End.
 	FileEnd
 )

@@ -120,6 +120,10 @@ func (r *round) handle(w *worker, e *report.Event) {
 		if w.deadline.IsZero() {
 			w.deadline = r.now.Add(stopGrace)
 		}
+	case report.Measuring:
+		if !w.deadline.IsZero() {
+			w.deadline = r.now.Add(measureGrace)
+		}
 	case report.FileEnd:
 		w.queue, w.deadline = w.queue[1:], time.Time{}
 		w.finished++

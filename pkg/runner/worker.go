@@ -17,6 +17,8 @@ import (
 const (
 	// stopGrace is how long a worker has to obey its own termination.
 	stopGrace = time.Second
+	// measureGrace is how long it then has for the file's coverage and profile.
+	measureGrace = time.Minute
 	// frozenAfter is how long a worker may miss its heartbeat. It is counted in ticks,
 	// so that time which the runner spent suspended is not held against the worker.
 	frozenAfter = 5 * time.Second
