@@ -82,13 +82,10 @@ func (p *Profile) markIdle() {
 	}
 	samples, deltas, now := []int{}, []int64{}, p.StartTime
 	bridge := func(gap int64) (rest int64) {
-		for ; gap > longGap; idle.HitCount++ {
-			// Viewers that weigh samples equally need more than one, but a wait of minutes must stay small.
-			step := int64(interval)
-			if len(samples) > 0 && samples[len(samples)-1] == idle.ID {
-				step = max(gap/2, longGap-interval)
-			}
-			samples, deltas, gap = append(samples, idle.ID), append(deltas, step), gap-step
+		// At the usual interval, since some views give every sample the same weight.
+		for ; gap > longGap; gap -= interval {
+			samples, deltas = append(samples, idle.ID), append(deltas, interval)
+			idle.HitCount++
 		}
 		return gap
 	}
