@@ -2,12 +2,19 @@ package op
 
 import (
 	"cmp"
+	"encoding/binary"
+	"math"
 	"reflect"
 )
 
 // Direct2 is Sync for a hot op of two arguments. A call through reflection costs more than many ops do.
 func Direct2[A, B, R any](name string, a Authority, fn func(*Host, A, B) (R, error)) Op {
 	return direct(Sync(name, a, fn), func(h *Host, x A, y B, _, _ struct{}) (R, error) { return fn(h, x, y) })
+}
+
+// Direct3 is Direct2 for three arguments.
+func Direct3[A, B, C, R any](name string, a Authority, fn func(*Host, A, B, C) (R, error)) Op {
+	return direct(Sync(name, a, fn), func(h *Host, x A, y B, z C, _ struct{}) (R, error) { return fn(h, x, y, z) })
 }
 
 // Direct4 is Direct2 for four arguments.
@@ -52,6 +59,24 @@ func next[T any](d *decoder) (value T, err error) {
 		case *[]byte:
 			d.take(1)
 			*place = d.take(d.count())
+			return value, nil
+		}
+	}
+	if d.data[0] == tagNumber {
+		n := math.Float64frombits(binary.NativeEndian.Uint64(d.data[1:]))
+		fits := true
+		switch place := any(&value).(type) {
+		case *float64:
+			*place = n
+		case *uint32:
+			*place, fits = uint32(n), n >= 0 && n <= math.MaxUint32
+		case *int:
+			*place, fits = int(n), math.Abs(n) <= 1<<62
+		default:
+			fits = false
+		}
+		if fits {
+			d.take(9)
 			return value, nil
 		}
 	}

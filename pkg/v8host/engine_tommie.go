@@ -14,9 +14,9 @@ import (
 type v8goIsolate = v8go.Isolate
 
 // The first three switch on language features. The rest keep a small file from being
-// profiled and compiled to machine code, which for it is a fifth of the cost and no gain.
+// compiled to machine code, which would add a fifth to its cost.
 const engineFlags = "--js-explicit-resource-management --js-float16array --js-base-64" +
-	" --no-concurrent-sparkplug --invocation-count-for-feedback-allocation=40 --baseline-batch-compilation-threshold=32768"
+	" --no-concurrent-sparkplug --baseline-batch-compilation-threshold=32768"
 
 func newV8goIsolate() *v8goIsolate { return v8go.NewIsolate() }
 func setFlags(flags string)        { v8go.SetFlags(flags) }

@@ -41,6 +41,7 @@ const Native kLoopNatives[] = {
     {"getContinuation", [](const Args& args) { args.GetReturnValue().Set(GetContinuation(args.GetIsolate())); }},
     {"setContinuation", SetContinuation},
     {"runMicrotasks", [](const Args& args) { args.GetIsolate()->PerformMicrotaskCheckpoint(); }},
+    {"enqueueMicrotask", [](const Args& args) { args.GetIsolate()->EnqueueMicrotask(args[0].As<Function>()); }},
     {"takeRejections", TakeRejections},
     {"pumpPlatform",
      [](const Args& args) { args.GetReturnValue().Set(platform::PumpMessageLoop(Platform(), args.GetIsolate())); }},

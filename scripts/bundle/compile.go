@@ -58,7 +58,7 @@ func compile(file string, modules []string, public *published, ops *opTable) (st
 	if err != nil {
 		return "", err
 	}
-	body, err := toFunctionBody(string(result.OutputFiles[0].Contents), ops, moduleName(file) == "core/core")
+	body, err := toFunctionBody(string(result.OutputFiles[0].Contents), ops, moduleName(file))
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", file, err)
 	}

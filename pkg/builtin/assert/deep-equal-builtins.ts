@@ -2,7 +2,7 @@
 
 import { sameBytes } from "ops:assert";
 import { brandOf } from "natives";
-import { Brand } from "../core/core.ts";
+import { Brand } from "../core/brand.enum.ts";
 import { type Comparison, Mode } from "./deep-equal.ts";
 import { equalCollections } from "./deep-equal-collections.ts";
 

@@ -2,7 +2,7 @@
 
 import { failingCall } from "ops:assert";
 import { brandOf } from "natives";
-import { Brand } from "../core/core.ts";
+import { Brand } from "../core/brand.enum.ts";
 import { invalidArgType, missingArgs, nodeError, validateOneOf } from "../errors/errors.ts";
 import { format, inspect } from "../inspect/inspect.ts";
 import type { AssertionErrorOptions } from "./assertion-error.ts";

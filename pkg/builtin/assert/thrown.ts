@@ -1,7 +1,7 @@
 // assert.throws and its three relatives.
 
 import { brandOf } from "natives";
-import { Brand } from "../core/core.ts";
+import { Brand } from "../core/brand.enum.ts";
 import type { Site } from "./node-assert.ts";
 
 /** What was thrown, or undefined if nothing was. */

@@ -1,7 +1,7 @@
-// The one module that every isolate loads. Other builtins import the core through this file alone.
+// The one module that every isolate loads. Other builtins import the core through this file alone,
+// apart from the enums, which leave no code.
 // Go and C++ call some of these exports by name.
 
-export { Brand } from "./brand.enum.ts";
 export { type Context, getContext, runInContext, setContext } from "./context.ts";
 export { evaluateEntry } from "./entry.ts";
 export { codedToString, locateError, makeError, prepareStack } from "./exceptions.ts";

@@ -1,4 +1,4 @@
-import { remapStack } from "ops:modules";
+import * as ops from "ops:modules";
 import { apply, defineProperty, NativeError } from "./intrinsics.ts";
 
 /** Go's op.Error. */
@@ -33,7 +33,7 @@ export function makeError({ name = "Error", message, code, props, frames }: Exce
 /** Puts unmapped stack lines above the error's own. */
 export function locateError(error: Error, frames: string): void {
   const header = apply(errorToString, error, []);
-  error.stack = `${header}\n${remapStack(frames)}${`${error.stack}`.slice(header.length)}`;
+  error.stack = `${header}\n${ops.remapStack(frames)}${`${error.stack}`.slice(header.length)}`;
 }
 
 /** V8 calls this when `error.stack` is first read. */
@@ -42,6 +42,6 @@ export function prepareStack(error: Error, sites: object[]): unknown {
   if (typeof custom === "function") return apply(custom, NativeError, [error, sites]);
   let frames = "";
   for (let i = 0; i < sites.length; i++) frames += `${i ? "\n" : ""}    at ${sites[i]}`;
-  frames &&= remapStack(frames);
+  frames &&= ops.remapStack(frames);
   return apply(error.toString === codedToString ? codedToString : errorToString, error, []) + (frames && `\n${frames}`);
 }

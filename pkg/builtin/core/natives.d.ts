@@ -73,6 +73,8 @@ declare module "natives" {
   export function getContinuation(): unknown;
   export function setContinuation(value: unknown): void;
   export function runMicrotasks(): void;
+  /** `fn` must not throw, and on V8 10.9 runs without the caller's context. */
+  export function enqueueMicrotask(fn: () => void): void;
   /** Promise, reason and context of each rejection that is still unhandled, in one flat list. */
   export function takeRejections(): unknown[] | undefined;
   /** Runs one task that V8 posted for itself, if there is one. */

@@ -1,6 +1,6 @@
 // Loads avril's own modules, each once.
 
-import { compileBuiltin, globalScript } from "ops:modules";
+import * as ops from "ops:modules";
 import { moduleFunction } from "natives";
 import { apply, NativeError, table } from "./intrinsics.ts";
 
@@ -24,7 +24,7 @@ function requireBuiltin(name: string): Exports {
   let exports: Exports | undefined;
   loaded[name] = null;
   try {
-    exports = moduleFunction(compileBuiltin(name))(requireBuiltin, $native, $call) as Exports;
+    exports = moduleFunction(ops.compileBuiltin(name))(requireBuiltin, $native, $call) as Exports;
     return exports;
   } finally {
     loaded[name] = exports;
@@ -36,7 +36,7 @@ export function invoke(script: string, name: string, ...args: unknown[]): unknow
 }
 
 export function loadGlobal(name: string): unknown {
-  return requireBuiltin(globalScript(name))[name];
+  return requireBuiltin(ops.globalScript(name))[name];
 }
 
 /** What `require` gives for the published module that is this script. */

@@ -1,9 +1,9 @@
 // Node's order within one callback: ticks, then microtasks, until both are empty; then unhandled rejections.
 
-import { runMicrotasks, takeRejections } from "natives";
+import { enqueueMicrotask, runMicrotasks, takeRejections } from "natives";
 import { type Context, getContext, setContext } from "./context.ts";
 import { raise, reportError } from "./faults.ts";
-import { apply, NativePromise, then } from "./intrinsics.ts";
+import { apply } from "./intrinsics.ts";
 
 type Callback = (...args: never[]) => unknown;
 
@@ -16,10 +16,6 @@ interface Tick {
 
 let first: Tick | undefined;
 let last: Tick | undefined;
-
-// With an own constructor, a replaced Promise[Symbol.species] is never consulted.
-const resolved = NativePromise.resolve();
-resolved.constructor = undefined as never;
 
 export function mustBeFunction(fn: unknown): void {
   if (typeof fn === "function") return;
@@ -38,7 +34,12 @@ export function nextTick<A extends unknown[]>(fn: (...args: A) => unknown, ...ar
 
 export function queueMicrotask(fn: () => unknown): void {
   mustBeFunction(fn);
-  then(resolved, () => guarded(fn, undefined, []));
+  const context = getContext();
+  enqueueMicrotask(() => {
+    setContext(context);
+    guarded(fn, undefined, []);
+    setContext(undefined);
+  });
 }
 
 function guarded(fn: Callback, self: unknown, args: readonly unknown[]): void {

@@ -307,7 +307,7 @@ export function runFile(entry: number): void {
   hooks.uncaught = uncaught;
   hooks.exit = exit;
   hooks.idle = idle;
-  current = ops.settings();
+  current = ops.fileSettings();
   fronts = [];
   failedTests = 0;
   collecting = true;

@@ -35,12 +35,15 @@ func ledger(h *op.Host) *Ledger { return op.State[Binding](h).Ledger }
 func Ops() []op.Op {
 	pure := func(name string, fn any) op.Op { return op.Sync(name, op.Pure(), fn) }
 	return []op.Op{
-		pure("declare", func(h *op.Host, parent uint32, role report.Role, name string) uint32 {
-			return ledger(h).declare(parent, role, name)
+		op.Direct3("declare", op.Pure(), func(h *op.Host, parent, role uint32, name string) (uint32, error) {
+			return ledger(h).declare(parent, report.Role(role), name), nil
 		}),
-		pure("start", func(h *op.Host, id uint32, timeout float64) { ledger(h).start(id, timeout) }),
-		pure("end", func(h *op.Host, id uint32, status report.Status, reason string) bool {
-			return ledger(h).end(id, status, reason)
+		op.Direct2("start", op.Pure(), func(h *op.Host, id uint32, timeout float64) (bool, error) {
+			ledger(h).start(id, timeout)
+			return true, nil
+		}),
+		op.Direct3("end", op.Pure(), func(h *op.Host, id, status uint32, reason string) (bool, error) {
+			return ledger(h).end(id, report.Status(status), reason), nil
 		}),
 		pure("fail", func(h *op.Host, id uint32, thrown Thrown) { ledger(h).fail(id, ledger(h).explain("", thrown)) }),
 		pure("passFailure", func(h *op.Host, from, to uint32) { ledger(h).passFailure(from, to) }),
@@ -65,7 +68,7 @@ func Ops() []op.Op {
 		pure("idle", func(h *op.Host) { ledger(h).idle() }),
 		pure("stop", func(h *op.Host, thrown Thrown) { ledger(h).Stop(ledger(h).explain("", thrown)) }),
 		pure("finish", func(h *op.Host) { ledger(h).finish() }),
-		pure("settings", func(h *op.Host) Settings { return ledger(h).Settings }),
+		pure("fileSettings", func(h *op.Host) Settings { return ledger(h).Settings }),
 		pure("format", func(_ *op.Host, thrown Thrown) string { return thrown.String() }),
 		pure("exit", func(h *op.Host, code int) { op.State[Binding](h).Exit(code) }),
 	}

@@ -1,6 +1,6 @@
 // Math.random, replayable from a seed.
 
-import { randomSeed } from "ops:engine";
+import * as ops from "ops:engine";
 
 let a = 0;
 let b = 0;
@@ -20,7 +20,7 @@ function next(): number {
 let seeded = false;
 const random = (): number => {
   if (!seeded) {
-    const seed = randomSeed();
+    const seed = ops.randomSeed();
     a = seed[0];
     b = seed[1];
     c = seed[2];

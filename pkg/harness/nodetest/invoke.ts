@@ -1,7 +1,8 @@
 // Calls the guest's functions: test bodies and hooks.
 
 import { brandOf } from "natives";
-import { apply, Brand, type Context, NativeError, runInContext } from "../../builtin/core/core.ts";
+import { Brand } from "../../builtin/core/brand.enum.ts";
+import { apply, type Context, NativeError, runInContext } from "../../builtin/core/core.ts";
 import type { AnyFunction, Signal } from "../../builtin/errors/errors.ts";
 import * as engine from "../engine/engine.ts";
 import { Role } from "../engine/verdict.enum.ts";
