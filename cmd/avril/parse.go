@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -97,6 +98,14 @@ func (in *invocation) pickCommand(args []string) (command *kong.Node, rest []str
 }
 
 func (in *invocation) takeProgram(operands []string) error {
+	named := len(operands) > 0
+	if in.node.Source == nil && (named && operands[0] == "-" || !named && in.node.Extension != "") {
+		source, err := io.ReadAll(os.Stdin)
+		if err != nil {
+			return err
+		}
+		in.node.Source = new(string(source))
+	}
 	if in.Run.Node = in.node; in.node.Source != nil {
 		in.command, in.Run.File, in.Run.Args = "run", options.InlineName, operands
 		return nil

@@ -105,12 +105,13 @@ func (f *File) Run(ledger *engine.Ledger, started func()) *report.FileResult {
 	return result
 }
 
-func (f *File) write(fd int, data []byte) {
+func (f *File) write(fd int, data []byte) error {
 	kind := report.Stdout
 	if fd == 2 {
 		kind = report.Stderr
 	}
 	f.emit(&report.Event{Kind: kind, Text: string(data)})
+	return nil
 }
 
 // Reusable reports whether the isolate can take another file.

@@ -19,11 +19,12 @@ const (
 	slack = 250 * time.Millisecond
 	// lastResort is when the watchdog steps in for a loop that should have timed a wait out.
 	lastResort = 4 * slack
-	// patience is how long a node:test file may wait with no test or hook starting or ending.
-	patience = 10 * time.Minute
 	// maxPending bounds the list of what a test was waiting for.
 	maxPending = 10
 )
+
+// patience is how long a node:test file may wait with no test or hook starting or ending. Only tests change it.
+var patience = 10 * time.Minute
 
 func span(d time.Duration) string {
 	if d%time.Second == 0 {

@@ -28,7 +28,7 @@ type Host struct {
 	// LogDir is the file's folder under --log-dir, or empty.
 	LogDir string
 	// Write sends guest output, in order with the test events; fd is 1 or 2. It does not keep data.
-	Write func(fd int, data []byte)
+	Write func(fd int, data []byte) error
 	// Block tells the watchdog that a sync op waits on something alive, such as
 	// `child "git status"`. The op gives up when ctx ends, and always calls done.
 	Block func(what string) (ctx context.Context, done func())

@@ -46,7 +46,7 @@ func (s *Session) RunAll() bool {
 		return false
 	}
 	return s.Run(found, s.config.Shard.Deal(found.Files), fmt.Sprintf(
-		"shard %s is empty: there are only %s", s.config.Shard, report.Plural(len(found.Files), "test file")))
+		"shard %s is empty: the run has only %s", s.config.Shard, report.Plural(len(found.Files), "test file")))
 }
 
 // Run runs files, which are among those found, and says whether they passed.

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"sync/atomic"
@@ -74,12 +75,13 @@ func run(g *guest.Guest, entry string, p *options.Program) error {
 	return g.Run(func() (time.Time, bool) { return time.Time{}, false })
 }
 
-func writeStandard(fd int, data []byte) {
+func writeStandard(fd int, data []byte) error {
 	out := os.Stdout
 	if fd == 2 {
 		out = os.Stderr
 	}
-	_, _ = out.Write(data) // a closed pipe ends the process by SIGPIPE
+	_, err := out.Write(data)
+	return os.NewSyscallError("write", errors.Unwrap(err))
 }
 
 // showDownload prints a whole line, because the program may be writing to the terminal too.

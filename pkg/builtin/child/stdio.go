@@ -162,7 +162,7 @@ func (r *relay) forward(from uintptr) (more, open bool) {
 	defer r.mu.Unlock()
 	n, err := syscall.Read(int(from), r.chunk[:])
 	if n > 0 {
-		r.h.Write(r.fd, r.chunk[:n])
+		_ = r.h.Write(r.fd, r.chunk[:n]) // with no reader, the child's output is dropped
 	}
 	return n > 0, n > 0 || errors.Is(err, syscall.EAGAIN)
 }

@@ -2,6 +2,8 @@
 
 import { wantsColor } from "ops:console";
 import { write } from "ops:core";
+import { now } from "natives";
+import { hooks } from "../core/core.ts";
 import type { InspectOptions } from "../inspect/inspect.ts";
 
 export type Channel = 1 | 2;
@@ -94,6 +96,7 @@ export function createMethods(sink: Sink, owner: () => Methods): Methods {
 
 interface Output {
   write(text: string): unknown;
+  listenerCount(event: string): number;
 }
 
 const outputs: { stream: Output; original: unknown }[] = [];
@@ -103,6 +106,15 @@ export function watchOutput(fd: number, stream: Output): void {
   outputs[fd] = { stream, original: stream.write };
 }
 
+let unreadSince: number | undefined;
+
+/** A program that listens hears of the closed pipe. Another may finish, but not print to nobody for ever. */
+function readerGone(stream: Output | undefined, text: string): void {
+  unreadSince ??= now();
+  if (stream?.listenerCount("error")) stream.write(text);
+  else if (now() - unreadSince > 1000) hooks.exit(141); // as a shell reports SIGPIPE
+}
+
 let colored: boolean | undefined;
 
 export const console: Methods = createMethods(
@@ -110,7 +122,7 @@ export const console: Methods = createMethods(
     write(channel, text) {
       const output = outputs[channel];
       if (output !== undefined && output.stream.write !== output.original) output.stream.write(text);
-      else write(channel, text);
+      else if (!write(channel, text)) readerGone(output?.stream, text);
     },
     options() {
       colored ??= wantsColor();

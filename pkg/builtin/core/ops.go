@@ -2,6 +2,9 @@
 package core
 
 import (
+	"errors"
+	"syscall"
+
 	"avril/pkg/capability"
 	"avril/pkg/op"
 )
@@ -9,7 +12,8 @@ import (
 // Ops is the group "core".
 func Ops() []op.Op {
 	return []op.Op{
-		op.Sync("write", op.Pure(), func(h *op.Host, fd int, data []byte) { h.Write(fd, data) }),
+		// write reports false once the reader has gone.
+		op.Sync("write", op.Pure(), func(h *op.Host, fd int, data []byte) bool { return !errors.Is(h.Write(fd, data), syscall.EPIPE) }),
 		op.Sync("changeFlags", op.Needs(everyKind()...), changeFlags),
 	}
 }

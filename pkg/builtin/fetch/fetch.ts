@@ -1,6 +1,6 @@
-import { notSupported } from "../errors/errors.ts";
 import { URL } from "../url/url.ts";
 import { Body, isWhole, readAll, type Source, type Whole } from "./body.ts";
+import type { Dispatcher } from "./dispatched.ts";
 import { Exchange, networkError } from "./exchange.ts";
 import { fieldsOf, flatten, sealedHeaders } from "./headers.ts";
 import { type RequestArguments, type RequestState, readRequest } from "./request.ts";
@@ -11,6 +11,8 @@ export { Request } from "./request.ts";
 export { Response } from "./response.ts";
 
 const maxRedirects = 20;
+
+const dispatched = () => require("./dispatched.ts") as typeof import("./dispatched.ts");
 
 function isHttp(url: URL): boolean {
   return url.protocol === "http:" || url.protocol === "https:";
@@ -51,7 +53,7 @@ function redirectTarget(location: string, from: URL): URL {
   return target;
 }
 
-async function fetchHttp(request: RequestState): Promise<ResponseState> {
+async function fetchHttp(request: RequestState, dispatcher: Dispatcher | undefined): Promise<ResponseState> {
   let { url, method } = request;
   let content: Whole | Source | null = request.body?.take() ?? null;
   const fields = fieldsOf(request.headers);
@@ -60,7 +62,9 @@ async function fetchHttp(request: RequestState): Promise<ResponseState> {
 
   for (let hops = 0; ; hops++) {
     if (request.signal?.aborted) throw request.signal.reason;
-    const exchange = new Exchange(method, url, flatten(fields), content, request.signal);
+    const exchange = dispatcher
+      ? new (dispatched().Dispatched)(dispatcher, method, url, fields, content, request.signal)
+      : new Exchange(method, url, flatten(fields), content, request.signal);
     const { status, statusText, headers: list } = await exchange.head();
     const headers = sealedHeaders(list);
     const location = isRedirect(status) && mode !== "manual" ? headers.get("location") : null;
@@ -108,18 +112,16 @@ async function checkIntegrity(response: ResponseState, integrity: string): Promi
 const globalDispatchers = [1, 2].map((version) => Symbol.for(`undici.globalDispatcher.${version}`));
 
 /** Ignoring an undici mock would send the request to the real host. */
-function refuseDispatcher(given: unknown): void {
-  const installed = globalThis as unknown as Record<symbol, { isMockActive?: boolean } | undefined>;
-  if (given || globalDispatchers.some((key) => installed[key]?.isMockActive)) {
-    throw notSupported('An undici dispatcher for the global fetch (import { fetch } from "undici" instead)');
-  }
+function globalMock(): Dispatcher | undefined {
+  const installed = globalThis as unknown as Record<symbol, (Dispatcher & { isMockActive?: boolean }) | undefined>;
+  return globalDispatchers.map((key) => installed[key]).findLast((dispatcher) => dispatcher?.isMockActive);
 }
 
 export async function fetch(...args: RequestArguments): Promise<Response> {
   const request = readRequest(args);
-  refuseDispatcher(args[1]?.dispatcher);
+  const dispatcher = (args[1]?.dispatcher as Dispatcher | undefined) ?? globalMock();
   if (request.signal?.aborted) throw request.signal.reason;
-  const response = isHttp(request.url) ? await fetchHttp(request) : fetchLocal(request);
+  const response = isHttp(request.url) ? await fetchHttp(request, dispatcher) : fetchLocal(request);
   if (request.settings.integrity) await checkIntegrity(response, request.settings.integrity);
   return responseFrom(response);
 }

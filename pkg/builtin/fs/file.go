@@ -125,8 +125,7 @@ func readAsync(h *op.Host, fd op.Handle, limit int, position int64) ([]byte, err
 
 func write(h *op.Host, fd op.Handle, data []byte, position int64) (n int, err error) {
 	if fd == 1 || fd == 2 {
-		h.Write(int(fd), data)
-		return len(data), nil
+		return len(data), h.Write(int(fd), data)
 	}
 	if position >= 0 {
 		// os.File's WriteAt refuses a file opened for appending.

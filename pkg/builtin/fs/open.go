@@ -87,8 +87,7 @@ func readSmall(h *op.Host, path string, scratch []byte) (int, error) {
 
 func writeWhole(h *op.Host, path string, data []byte, flags int, mode uint32, flush bool) error {
 	if output := outputNamed(h, path); output != 0 {
-		h.Write(int(output), data)
-		return nil
+		return h.Write(int(output), data)
 	}
 	fd, err := openFD(h, path, flags, mode)
 	if err != nil {

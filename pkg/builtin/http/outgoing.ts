@@ -292,9 +292,13 @@ export class OutgoingMessage extends adoptable(Stream) {
       this._contentLength = Buffer.byteLength(chunk, encoding ?? undefined);
       this._implicitHeader();
     }
-    if (typeof callback === "function") this.prependOnceListener("finish", callback);
     const { socket } = this;
-    sendBody(this, chunk, encoding, true, () => this.socket?._hadError || this.emit("finish"));
+    sendBody(this, chunk, encoding, true, () => {
+      if (this.socket?._hadError) return;
+      // Not a listener: libraries that fake a response emit "finish" themselves, and earlier.
+      if (typeof callback === "function") callback.call(this, null);
+      this.emit("finish");
+    });
     for (let corks = socket?.writableCorked ?? 0; corks > 0; corks--) socket?.uncork();
     this._corks = 0;
     this.finished = true;

@@ -54,10 +54,15 @@ func lookup(h *op.Host, name string, family int) ([]string, error) {
 
 func resolve(h *op.Host, name string, family int) ([]netip.Addr, error) {
 	found, err := net.DefaultResolver.LookupNetIP(h.Ctx, withFamily("ip", family), name)
+	return found, failure("getaddrinfo", asNotFound(err, name))
+}
+
+// asNotFound makes a name with no address of the wanted family an unknown name, as getaddrinfo does.
+func asNotFound(err error, name string) error {
 	if _, wrongFamily := errors.AsType[*net.AddrError](err); wrongFamily {
-		err = &net.DNSError{Name: name, IsNotFound: true}
+		return &net.DNSError{Name: name, IsNotFound: true}
 	}
-	return found, failure("getaddrinfo", err)
+	return err
 }
 
 // socketPath needs both kinds of file access, as a socket carries data both ways.
@@ -109,7 +114,7 @@ func connect(h *op.Host, to Target) (Opened, error) {
 	}
 	conn, err := dialer.DialContext(h.Ctx, network, address)
 	if err != nil {
-		return Opened{}, failure("connect", err)
+		return Opened{}, failure("connect", asNotFound(err, to.Host))
 	}
 	return (&socket{local: endpointOf(conn.LocalAddr()), remote: endpointOf(conn.RemoteAddr())}).detach(h, conn)
 }

@@ -34,6 +34,8 @@ var routes struct {
 func DieOfSignals(cleanUp func()) {
 	routes.Lock()
 	defer routes.Unlock()
+	// As in Node, a write to a closed pipe fails with EPIPE. signal.Ignore would be inherited by children.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	routes.fatal = map[os.Signal]chan os.Signal{}
 	for _, sig := range []syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGUSR2, syscall.SIGTERM} {
 		if signal.Ignored(sig) { // as under nohup

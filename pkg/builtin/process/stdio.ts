@@ -15,14 +15,13 @@ export class Output extends Writable {
     this.fd = fd;
   }
 
-  override _write(chunk: string | Uint8Array, encoding: string, done: () => void): void {
+  override _write(chunk: string | Uint8Array, encoding: string, done: (error?: Error) => void): void {
+    let data = chunk;
     if (typeof chunk === "string" && encoding !== "utf8") {
-      const { Buffer } = require("../buffer/buffer.ts") as typeof import("../buffer/buffer.ts");
-      write(this.fd, Buffer.from(chunk, encoding));
-    } else {
-      write(this.fd, chunk);
+      data = (require("../buffer/buffer.ts") as typeof import("../buffer/buffer.ts")).Buffer.from(chunk, encoding);
     }
-    done();
+    if (write(this.fd, data)) done();
+    else done(Object.assign(new Error("write EPIPE"), { errno: -32, code: "EPIPE", syscall: "write" }));
   }
 
   /** A pipeline into a standard stream must leave it usable. */

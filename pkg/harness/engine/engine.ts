@@ -64,6 +64,7 @@ let fronts: Front[] = [];
 let open = table<Node>();
 let collecting = true;
 let resident: Resident | undefined;
+let residentImported = false;
 let ends = 0;
 let failedTests = 0;
 
@@ -80,7 +81,13 @@ export function addFront(front: Front): void {
 /** Also gives this isolate node:test's rules for waiting, in place of the progress budget. */
 export function setResident(front: Resident): void {
   resident = front;
+  residentImported = true;
   ops.bePatient();
+}
+
+/** Whether this file imported the resident, and registered nothing with another front. */
+export function reliesOnResident(): boolean {
+  return residentImported && fronts.length === 0;
 }
 
 /** A number that grows whenever a node ends. */
@@ -214,7 +221,8 @@ export function interruptStuck(): boolean {
   const node = open[ops.stalled()];
   if (!node?.subject || !node.interrupt) return false;
   const who = node.role === Role.Hook ? `the ${node.name} hook` : "it";
-  failWith(node, `Error: ${who} can never finish: nothing is pending that could wake it`);
+  node.failed = true;
+  ops.failStuck(node.id, `Error: ${who} can never finish: nothing is pending that could wake it`);
   node.interrupt("stuck");
   return true;
 }
@@ -222,6 +230,11 @@ export function interruptStuck(): boolean {
 /** Fails the file itself; `lead` says why, above what was thrown. */
 export function failFile(lead: string, error: unknown): void {
   ops.failFile(lead, thrown(error));
+}
+
+/** Fails the file with our own words. */
+export function failFileWith(text: string): void {
+  ops.failFile("", { text });
 }
 
 export function diagnostic(node: Node | undefined, text: string): void {
@@ -281,7 +294,10 @@ function runFronts(from: number): void {
     return;
   }
   // A file that has registered nothing may be about to import node:test.
-  if (from === 0 && !resident && alive()) require("../nodetest/node-test.ts");
+  if (from === 0 && !resident && alive()) {
+    require("../nodetest/node-test.ts");
+    residentImported = false;
+  }
   if (resident) resident.run(() => later(finish));
   else finish();
 }
@@ -293,8 +309,9 @@ function finish(): void {
   } catch (error) {
     failFile("An exit listener threw:", error);
   }
-  if (code) ops.failFile("", { text: `Error: the file set process.exitCode to ${code}` });
+  if (code) failFileWith(`Error: the file set process.exitCode to ${code}`);
   later(() => {
+    residentImported = false;
     ops.finish();
     pause(true);
   });

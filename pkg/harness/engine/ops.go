@@ -46,6 +46,9 @@ func Ops() []op.Op {
 			return ledger(h).end(id, report.Status(status), reason), nil
 		}),
 		pure("fail", func(h *op.Host, id uint32, thrown Thrown) { ledger(h).fail(id, ledger(h).explain("", thrown)) }),
+		pure("failStuck", func(h *op.Host, id uint32, text string) {
+			ledger(h).fail(id, &report.Failure{Detail: text, Timeout: true})
+		}),
 		pure("passFailure", func(h *op.Host, from, to uint32) { ledger(h).passFailure(from, to) }),
 		pure("forgive", func(h *op.Host, id uint32, excuse string) { ledger(h).forgive(id, excuse) }),
 		pure("limit", func(h *op.Host, id uint32, timeout float64) bool { return ledger(h).limit(id, timeout) }),

@@ -1,5 +1,6 @@
 // The root of a file's tests, and the file's end.
 
+import { now } from "natives";
 import { alive, hooks, later, NativeError } from "../../builtin/core/core.ts";
 import * as engine from "../engine/engine.ts";
 import { Entry, Kind, Phase } from "./entry.ts";
@@ -22,20 +23,37 @@ export function root(): Entry {
   return fileRoot;
 }
 
+const isEmpty = (file: Entry) => !file.children && !file.incoming && engine.reliesOnResident();
+
+let quietSince = 0;
+let quietAfter = -1;
+
+/** When a test or a hook last ended, so that the stages of a file's end share one wait. */
+function lastActivity(): number {
+  if (quietAfter !== engine.progress()) {
+    quietAfter = engine.progress();
+    quietSince = now();
+  }
+  return quietSince;
+}
+
 /** Calls `next` when no test is left, and nothing is pending that may yet register one or fail. */
 function settle(file: Entry, next: () => void): void {
   const resume = () => (isDrained(file) ? next() : settle(file, next));
-  const linger = () => (alive() ? looseEnds().linger(() => !isDrained(file), resume) : resume());
+  const linger = () =>
+    alive() ? looseEnds().linger(lastActivity(), isEmpty(file), () => !isDrained(file), resume) : resume();
   file.hold(() => later(linger), isDrained);
 }
 
 function run(done: () => void): void {
   const file = root();
+  quietAfter = -1;
   const finish = (): void => {
+    if (!alive()) quietAfter = -1;
     if (hooks.lifecycle) later(() => hooks.lifecycle?.("beforeExit"));
     settle(file, () => {
       if (file.failedSetup && !file.setupBlamed) engine.passFailure(file.failedSetup, undefined);
-      if (alive()) looseEnds().mentionAbandoned();
+      if (alive()) looseEnds().reportAbandoned(isEmpty(file));
       done();
     });
   };

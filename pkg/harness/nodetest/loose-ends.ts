@@ -9,17 +9,23 @@ import * as engine from "../engine/engine.ts";
 // All in milliseconds.
 const pollInterval = 2;
 /** For work that a test or a hook left behind, which can only fail. */
-const afterTest = 1000;
+const afterTest = { timeout: 3000, io: 2000 };
 /** For work that the top level started, which may register tests. */
-const afterTopLevel = 5000;
-/** For I/O while a server listens, as most of that is its idle connections. */
-const besideServer = 50;
+const afterTopLevel = { timeout: 9000, io: 5000 };
+/** For what may well never end: intervals, and I/O while a server listens, such as its idle connections. */
+const forEndless = 1000;
+/** For anything at all, while a file that was written for node:test has registered nothing. */
+const forFirstTest = 30_000;
 /** For an unreferenced timeout, such as AbortSignal.timeout's, to wake a test. */
 const forUnreferencedTimeout = 30_000;
 /** For an unreferenced interval or socket to do so. */
 const forUnreferencedOther = 1000;
 
 const isTopLevel = (context: Context | undefined) => !context?.owner;
+
+/** What a failed test left behind cannot change the verdict. */
+const matters = (work: { keepsAlive: boolean; context?: Context | undefined }) =>
+  work.keepsAlive && !(work.context?.owner as engine.Node | undefined)?.failed;
 
 function count<T>(items: T[], test: (item: T) => boolean): number {
   let found = 0;
@@ -34,35 +40,44 @@ function poll(isOver: () => boolean, next: () => void): void {
   setContext(outer);
 }
 
-/** Calls `next` when `interrupted`, or when nothing that is worth waiting for is left. */
-export function linger(interrupted: () => boolean, next: () => void): void {
-  const since = now();
-  const deadline = (context: Context | undefined) => since + (isTopLevel(context) ? afterTopLevel : afterTest);
+/**
+ * Calls `next` when `interrupted`, or when nothing that is worth waiting for is left. The limits count from `since`.
+ * `empty` says that the file's first test is still to come.
+ */
+export function linger(since: number, empty: boolean, interrupted: () => boolean, next: () => void): void {
+  const limits = (context: Context | undefined) => (isTopLevel(context) ? afterTopLevel : afterTest);
+  const deadline = (limit: number) => since + (empty ? forFirstTest : limit);
   const isOver = (): boolean => {
     if (interrupted() || !alive()) return true;
     const time = now();
     const ops = pendingOps();
     const serving = count(ops, (op) => op.keepsAlive && op.listens === true) > 0;
-    const timers = count(pendingTimers(), ({ keepsAlive, repeats, due, context }) => {
-      return keepsAlive && !repeats && due < deadline(context) && time < deadline(context);
+    const timers = count(pendingTimers(), (timer) => {
+      const end = deadline(timer.repeats ? forEndless : limits(timer.context).timeout);
+      return matters(timer) && timer.due < end && time < end;
     });
-    const io = count(ops, (op) => op.keepsAlive && time < (serving ? since + besideServer : deadline(op.context)));
+    const io = count(ops, (op) => {
+      return matters(op) && (empty || !op.listens) && time < deadline(serving ? forEndless : limits(op.context).io);
+    });
     return timers + io === 0;
   };
   poll(isOver, next);
 }
 
-/** The tests that this work might have registered must not go missing in silence. */
-export function mentionAbandoned(): void {
+/** The tests that this work might have registered, and its errors, must not go missing in silence. */
+export function reportAbandoned(empty: boolean): void {
+  const timers = pendingTimers();
   const ops = pendingOps();
-  const serving = count(ops, (op) => op.keepsAlive && op.listens === true) > 0;
-  const timers = count(pendingTimers(), (timer) => timer.keepsAlive && !timer.repeats && isTopLevel(timer.context));
-  if (timers === 0 && (serving || count(ops, (op) => op.keepsAlive && isTopLevel(op.context)) === 0)) return;
-  const work = timers > 0 ? "a timer" : "I/O";
-  engine.diagnostic(
-    undefined,
-    `the top level left ${work} pending: if that registers tests, await it so that they run`,
-  );
+  const workOf = (topLevel: boolean): string | undefined => {
+    const holds = (work: Parameters<typeof matters>[0]) => matters(work) && isTopLevel(work.context) === topLevel;
+    return count(timers, holds) > 0 ? "a timer" : count(ops, holds) > 0 ? "I/O" : undefined;
+  };
+  const ofTopLevel = workOf(true);
+  const ofTests = workOf(false);
+  const advice = `the top level left ${ofTopLevel} pending: if that registers tests, await it so that they run`;
+  if (ofTopLevel && empty) engine.failFileWith(`Error: no test was registered, and ${advice}`);
+  else if (ofTopLevel) engine.diagnostic(undefined, advice);
+  if (ofTests) engine.diagnostic(undefined, `a test left ${ofTests} pending: if that can fail, await it`);
 }
 
 let stalledAt = 0;
