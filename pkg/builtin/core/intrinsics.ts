@@ -8,6 +8,7 @@ export const defineProperty = Object.defineProperty;
 export const parseJSON = JSON.parse;
 export const NativePromise = Promise;
 export const NativeError = Error;
+const setPrototypeOf = Object.setPrototypeOf;
 const promiseThen = Promise.prototype.then;
 
 export function then<T>(promise: Promise<T>, ok: (value: T) => unknown, fail?: (error: unknown) => unknown): unknown {
@@ -29,4 +30,9 @@ export function observe(value: unknown, ok: () => void, fail: (error: unknown) =
 /** A table that no change to Object.prototype reaches. */
 export function table<V>(): Record<number | string, V | undefined> {
   return { __proto__: null } as unknown as Record<number | string, V | undefined>;
+}
+
+/** An array without methods, whose indexes no change to Array.prototype reaches. */
+export function list<V>(): { [index: number]: V; readonly length: number } {
+  return setPrototypeOf([], null);
 }

@@ -72,6 +72,11 @@ export function afterTurn(fn: () => void): void {
   posted[posted.length] = { fn, context: getContext() };
 }
 
+/** What `afterTurn` has yet to run. */
+export function deliveries(): Delivery[][] {
+  return [arrived, posted];
+}
+
 function delivering(): boolean {
   return posted.length + arrived.length > 0;
 }

@@ -3,7 +3,7 @@
 import { load } from "ops:modules";
 import { credentials, identity, umask, usage } from "ops:process";
 import { engineVersion, heapStatistics, now } from "natives";
-import { nextTick, publicValue } from "../core/core.ts";
+import { hooks, nextTick, publicValue } from "../core/core.ts";
 import { type AnyFunction, notSupported, validateArray, validateString } from "../errors/errors.ts";
 import { EventEmitter, type EventName } from "../events/emitter.ts";
 import type { PathLike } from "../fs/arguments.ts";
@@ -93,7 +93,7 @@ const members = {
   kill(target: number, signal: string | number = "SIGTERM"): true {
     return (require("../child/kill.ts") as typeof import("../child/kill.ts")).kill(process, target, signal);
   },
-  abort: (): void => process.reallyExit(134),
+  abort: (): void => hooks.exit(134, "process.abort() was called"),
   emitWarning(warning: unknown, ...rest: unknown[]): void {
     loadWarnings().emitWarning(process, warning, ...rest);
   },

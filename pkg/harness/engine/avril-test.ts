@@ -2,7 +2,7 @@
 
 import { brandOf, promiseDetails } from "natives";
 import { Brand } from "../../builtin/core/brand.enum.ts";
-import { later, NativePromise } from "../../builtin/core/core.ts";
+import { later, list, NativePromise } from "../../builtin/core/core.ts";
 import * as engine from "./engine.ts";
 import { Role, Status } from "./verdict.enum.ts";
 
@@ -42,7 +42,7 @@ interface Definition {
   timeout: number | undefined;
 }
 
-const { keys } = Object;
+const { hasOwn, keys } = Object;
 const NativeTypeError = TypeError;
 const NativeError = Error;
 const defaultTimeout = 5000;
@@ -69,12 +69,19 @@ function parse(caller: "test" | "t.step", args: unknown[], ignored: boolean, foc
       }
     }
   }
-  const { name, fn, ignore, only, timeout } = (
-    isOptions ? first : { name: first, fn: args[1], ignore: false, only: false, timeout: undefined }
-  ) as Record<string, unknown>;
+  const options = (isOptions ? first : { name: first, fn: args[1] }) as Record<string, unknown>;
+  const { name, fn } = options;
+  const timeout = isOptions ? options.timeout : undefined;
+  // A polluted Object.prototype must not take tests out of the run.
+  const ignore = isOptions && hasOwn(options, "ignore") && options.ignore;
+  const only = isOptions && hasOwn(options, "only") && options.only;
   if (typeof name !== "string" || name === "") refuse(`${caller}() needs a name, as a string that is not empty`);
   if (typeof fn !== "function" && !(fn === undefined && (ignored || ignore))) {
     refuse(`${caller}("${name}") needs a function, as its second argument or as fn, unless it is ignored`);
+  }
+  const brand = brandOf(fn);
+  if (brand === Brand.GeneratorFunction || brand === Brand.AsyncGeneratorFunction) {
+    refuse(`${caller}("${name}") was given a generator function, whose body would never run: remove the *`);
   }
   if (
     timeout !== undefined &&
@@ -175,15 +182,15 @@ function runTest(node: engine.Node, definition: Definition, next: () => void): v
 }
 
 let registeredFor: engine.Settings | undefined;
-let registered: Definition[] = [];
+let registered = list<Definition>();
 
 function runAll(done: () => void): void {
   const { noRun } = engine.settings();
   const order = engine.shuffledOrder(registered.length);
   let focused = false;
   for (let i = 0; i < registered.length; i++) focused ||= registered[i].only;
-  const selected: Definition[] = [];
-  const nodes: engine.Node[] = [];
+  const selected = list<Definition>();
+  const nodes = list<engine.Node>();
   for (let i = 0; i < registered.length; i++) {
     const definition = registered[order ? order[i] : i];
     if ((focused && !definition.only) || !engine.matchesFilter(definition.name)) continue;
@@ -205,6 +212,7 @@ function runAll(done: () => void): void {
 
 function register(args: unknown[], ignored: boolean, focused: boolean): void {
   const settings = engine.settings();
+  if (!settings) throw new NativeError("avril:test runs tests only under `avril test`");
   try {
     if (!engine.isCollecting())
       refuse("test() was called after collection: register tests at the top level, and use t.step inside one");
@@ -212,7 +220,7 @@ function register(args: unknown[], ignored: boolean, focused: boolean): void {
     if (definition.only && settings.forbidOnly) refuse(`"${definition.name}" sets only, which --forbid-only refuses`);
     if (registeredFor !== settings) {
       registeredFor = settings;
-      registered = [];
+      registered = list();
       engine.addFront({ run: runAll });
     }
     registered[registered.length] = definition;
@@ -222,6 +230,8 @@ function register(args: unknown[], ignored: boolean, focused: boolean): void {
     throw error;
   }
 }
+
+engine.claim();
 
 /** Registers a test. Call it while the file's top level runs. */
 export const test = ((...args: unknown[]): void => register(args, false, false)) as Register & {

@@ -10,6 +10,7 @@ import {
   type Hooks,
   hooks,
   later,
+  list,
   observe,
   pause,
   setContext,
@@ -60,11 +61,12 @@ export function settings(): Settings {
 }
 
 let current: Settings;
-let fronts: Front[] = [];
+let fronts = list<Front>();
 let open = table<Node>();
 let collecting = true;
 let resident: Resident | undefined;
 let residentImported = false;
+let claimed = false;
 let ends = 0;
 let failedTests = 0;
 
@@ -76,6 +78,16 @@ export function isCollecting(): boolean {
 /** A front calls this at its first registration in each file. */
 export function addFront(front: Front): void {
   fronts[fronts.length] = front;
+}
+
+/** Says that avril:test is loaded, whose files are not held open by their timers. */
+export function claim(): void {
+  claimed = true;
+}
+
+/** Whether this file registered with a front other than the resident. */
+export function hasFronts(): boolean {
+  return fronts.length > 0;
 }
 
 /** Also gives this isolate node:test's rules for waiting, in place of the progress budget. */
@@ -294,11 +306,12 @@ function runFronts(from: number): void {
     return;
   }
   // A file that has registered nothing may be about to import node:test.
-  if (from === 0 && !resident && alive()) {
+  if (from === 0 && !resident && !claimed && alive()) {
     require("../nodetest/node-test.ts");
     residentImported = false;
   }
   if (resident) resident.run(() => later(finish));
+  else if (alive()) (require("./loose-ends.ts") as typeof import("./loose-ends.ts")).catchLateTests(from > 0, finish);
   else finish();
 }
 
@@ -325,7 +338,7 @@ export function runFile(entry: number): void {
   hooks.exit = exit;
   hooks.idle = idle;
   current = ops.fileSettings();
-  fronts = [];
+  fronts = list();
   failedTests = 0;
   collecting = true;
   seedRandom();

@@ -6,7 +6,7 @@ import * as engine from "../engine/engine.ts";
 import { Entry, Kind, Phase } from "./entry.ts";
 import { isDrained, runHooks } from "./schedule.ts";
 
-const looseEnds = () => require("./loose-ends.ts") as typeof import("./loose-ends.ts");
+const looseEnds = () => require("../engine/loose-ends.ts") as typeof import("../engine/loose-ends.ts");
 
 let rootFor: engine.Settings | undefined;
 let fileRoot: Entry;
@@ -37,11 +37,17 @@ function lastActivity(): number {
   return quietSince;
 }
 
+/** An avril:test file may import node:test for its mocks alone. */
+const isBorrowed = (file: Entry) => engine.hasFronts() && !file.children;
+
 /** Calls `next` when no test is left, and nothing is pending that may yet register one or fail. */
 function settle(file: Entry, next: () => void): void {
   const resume = () => (isDrained(file) ? next() : settle(file, next));
-  const linger = () =>
-    alive() ? looseEnds().linger(lastActivity(), isEmpty(file), () => !isDrained(file), resume) : resume();
+  const linger = (): void => {
+    if (!alive()) resume();
+    else if (isBorrowed(file)) looseEnds().catchLateTests(true, resume);
+    else looseEnds().linger(lastActivity(), isEmpty(file), () => !isDrained(file), resume);
+  };
   file.hold(() => later(linger), isDrained);
 }
 
@@ -53,7 +59,7 @@ function run(done: () => void): void {
     if (hooks.lifecycle) later(() => hooks.lifecycle?.("beforeExit"));
     settle(file, () => {
       if (file.failedSetup && !file.setupBlamed) engine.passFailure(file.failedSetup, undefined);
-      if (alive()) looseEnds().reportAbandoned(isEmpty(file));
+      if (alive() && !isBorrowed(file)) looseEnds().reportAbandoned(isEmpty(file));
       done();
     });
   };

@@ -2,9 +2,9 @@
 // avril waits a while for whatever ends by itself.
 
 import { now } from "natives";
-import { alive, type Context, getContext, pendingOps, setContext } from "../../builtin/core/core.ts";
+import { alive, type Context, deliveries, getContext, later, pendingOps, setContext } from "../../builtin/core/core.ts";
 import { pendingTimers, setTimeout } from "../../builtin/timers/timers.ts";
-import * as engine from "../engine/engine.ts";
+import * as engine from "./engine.ts";
 
 // All in milliseconds.
 const pollInterval = 2;
@@ -16,6 +16,9 @@ const afterTopLevel = { timeout: 9000, io: 5000 };
 const forEndless = 1000;
 /** For anything at all, while a file that was written for node:test has registered nothing. */
 const forFirstTest = 30_000;
+/** For I/O that the top level of an avril:test file started: if the file has tests, and if it has none. */
+const besideTests = 50;
+const withoutTests = 1000;
 /** For an unreferenced timeout, such as AbortSignal.timeout's, to wake a test. */
 const forUnreferencedTimeout = 30_000;
 /** For an unreferenced interval or socket to do so. */
@@ -31,6 +34,13 @@ function count<T>(items: T[], test: (item: T) => boolean): number {
   let found = 0;
   for (let i = 0; i < items.length; i++) if (test(items[i])) found++;
   return found;
+}
+
+const isServing = () => count(pendingOps(), (op) => op.keepsAlive && op.listens === true) > 0;
+
+function hasTopLevelIO(): boolean {
+  if (count(deliveries(), (queue) => count(queue, (delivery) => isTopLevel(delivery.context)) > 0) > 0) return true;
+  return !isServing() && count(pendingOps(), (op) => op.keepsAlive && isTopLevel(op.context)) > 0;
 }
 
 function poll(isOver: () => boolean, next: () => void): void {
@@ -51,7 +61,7 @@ export function linger(since: number, empty: boolean, interrupted: () => boolean
     if (interrupted() || !alive()) return true;
     const time = now();
     const ops = pendingOps();
-    const serving = count(ops, (op) => op.keepsAlive && op.listens === true) > 0;
+    const serving = isServing();
     const timers = count(pendingTimers(), (timer) => {
       const end = deadline(timer.repeats ? forEndless : limits(timer.context).timeout);
       return matters(timer) && timer.due < end && time < end;
@@ -78,6 +88,21 @@ export function reportAbandoned(empty: boolean): void {
   if (ofTopLevel && empty) engine.failFileWith(`Error: no test was registered, and ${advice}`);
   else if (ofTopLevel) engine.diagnostic(undefined, advice);
   if (ofTests) engine.diagnostic(undefined, `a test left ${ofTests} pending: if that can fail, await it`);
+}
+
+/**
+ * Lets I/O that the top level did not await come to its `test()` call, which fails the file:
+ * ending first would pass it with those tests missing. Timers are never waited for.
+ */
+export function catchLateTests(hasTests: boolean, next: () => void): void {
+  const deadline = now() + (hasTests ? besideTests : withoutTests);
+  const isOver = () => now() > deadline || !hasTopLevelIO();
+  const end = (): void => {
+    if (!hasTests) reportAbandoned(false);
+    later(next);
+  };
+  if (isOver()) end();
+  else poll(isOver, end);
 }
 
 let stalledAt = 0;
