@@ -29,6 +29,23 @@ export interface Buffer extends Uint8Array<ArrayBuffer>, NumberMethods {
   swap64(): this;
 }
 
+// Not methods, which `new` refuses: form-data calls `new Buffer.alloc(0)`.
+function alloc(size: number, fill?: string | number | Uint8Array, encoding?: string): Buffer {
+  validateSize(size);
+  const bytes = new Bytes(size);
+  return fill === undefined || fill === 0 || size === 0 ? bytes : bytes.fill(fill, 0, bytes.length, encoding);
+}
+
+function allocUnsafe(size: number): Buffer {
+  validateSize(size);
+  return allocate(Math.trunc(size));
+}
+
+function allocUnsafeSlow(size: number): Buffer {
+  validateSize(size);
+  return new Bytes(size);
+}
+
 const statics = {
   from,
   of: (...items: number[]): Buffer => copyOf(items),
@@ -39,19 +56,9 @@ const statics = {
     const chosen = view.subarray(offset, length === undefined ? undefined : offset + length);
     return copyOf(new Uint8Array(chosen.buffer, chosen.byteOffset, chosen.byteLength));
   },
-  alloc(size: number, fill?: string | number | Uint8Array, encoding?: string): Buffer {
-    validateSize(size);
-    const bytes = new Bytes(size);
-    return fill === undefined || fill === 0 || size === 0 ? bytes : bytes.fill(fill, 0, bytes.length, encoding);
-  },
-  allocUnsafe(size: number): Buffer {
-    validateSize(size);
-    return allocate(Math.trunc(size));
-  },
-  allocUnsafeSlow(size: number): Buffer {
-    validateSize(size);
-    return new Bytes(size);
-  },
+  alloc,
+  allocUnsafe,
+  allocUnsafeSlow,
   isBuffer: (value: unknown): value is Buffer => value instanceof Bytes,
   isEncoding: (encoding: unknown): boolean => typeof encoding === "string" && findCodec(encoding) !== undefined,
   compare(a: Uint8Array, b: Uint8Array): number {
