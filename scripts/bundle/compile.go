@@ -62,6 +62,10 @@ func compile(file string, modules []string, public *published, ops *opTable) (st
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", file, err)
 	}
+	// The rewrite is textual, and a builtin is otherwise not parsed until a guest needs it.
+	if problems := api.Transform("(function () {"+body+"\n})", api.TransformOptions{}).Errors; len(problems) > 0 {
+		return "", fmt.Errorf("%s: the rewrite broke %q: %s", file, problems[0].Location.LineText, problems[0].Text)
+	}
 	return body, nil
 }
 

@@ -16,7 +16,7 @@ var (
 	exportList  = regexp.MustCompile(`(?m)^export \{([^}]*)\};$`)
 	exportValue = regexp.MustCompile(`(?m)^export default `)
 	requireShim = regexp.MustCompile(`(?ms)^var __require = .*?^\}\);$`)
-	constructor = regexp.MustCompile(`(?m)^ *function (([A-Z][A-Za-z]+)\d)\(`)
+	constructor = regexp.MustCompile(`([;{}]\n)( *function (([A-Z][A-Za-z]+)\d)\()`)
 	innerClass  = regexp.MustCompile(`\b([\w$]+) = class _([\w$]+)\b`)
 )
 
@@ -77,10 +77,10 @@ func toFunctionBody(code string, ops *opTable, module string) (string, error) {
 	if strings.Contains(code, "__require(") {
 		problems = append(problems, errors.New("require takes a literal relative path"))
 	}
-	// esbuild numbers a constructor whose name is taken, which guests would see.
+	// esbuild numbers a constructor whose name is taken, which guests would see. Only a declaration has room for a statement above it.
 	code = constructor.ReplaceAllStringFunc(code, func(line string) string {
 		m := constructor.FindStringSubmatch(line)
-		return fmt.Sprintf("Object.defineProperty(%s, \"name\", { value: %q });\n%s", m[1], m[2], line)
+		return fmt.Sprintf("%sObject.defineProperty(%s, \"name\", { value: %q });\n%s", m[1], m[3], m[4], m[2])
 	})
 	// esbuild calls a class that mentions itself _Name, which guests would see.
 	for _, m := range innerClass.FindAllStringSubmatch(code, -1) {
