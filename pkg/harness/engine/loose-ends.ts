@@ -16,6 +16,8 @@ const afterTopLevel = { timeout: 9000, io: 5000 };
 const forEndless = 1000;
 /** For anything at all, while a file that was written for node:test has registered nothing. */
 const forFirstTest = 30_000;
+/** For the timers of a file that loaded neither test API, whose timeouts may yet throw or import one. */
+const inScript = { timeout: 1000, interval: 50 };
 /** For I/O that the top level of an avril:test file started: if the file has tests, and if it has none. */
 const besideTests = 50;
 const withoutTests = 1000;
@@ -52,9 +54,15 @@ function poll(isOver: () => boolean, next: () => void): void {
 
 /**
  * Calls `next` when `interrupted`, or when nothing that is worth waiting for is left. The limits count from `since`.
- * `empty` says that the file's first test is still to come.
+ * A file is `empty` while its first test is still to come, and a `script` if it has not even imported a test API.
  */
-export function linger(since: number, empty: boolean, interrupted: () => boolean, next: () => void): void {
+export function linger(
+  since: number,
+  state: "tests" | "empty" | "script",
+  interrupted: () => boolean,
+  next: () => void,
+): void {
+  const empty = state === "empty";
   const limits = (context: Context | undefined) => (isTopLevel(context) ? afterTopLevel : afterTest);
   const deadline = (limit: number) => since + (empty ? forFirstTest : limit);
   const isOver = (): boolean => {
@@ -63,7 +71,8 @@ export function linger(since: number, empty: boolean, interrupted: () => boolean
     const ops = pendingOps();
     const serving = isServing();
     const timers = count(pendingTimers(), (timer) => {
-      const end = deadline(timer.repeats ? forEndless : limits(timer.context).timeout);
+      const { timeout, interval } = state === "script" ? inScript : { ...limits(timer.context), interval: forEndless };
+      const end = deadline(timer.repeats ? interval : timeout);
       return matters(timer) && timer.due < end && time < end;
     });
     const io = count(ops, (op) => {

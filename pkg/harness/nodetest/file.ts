@@ -25,6 +25,8 @@ export function root(): Entry {
 
 const isEmpty = (file: Entry) => !file.children && !file.incoming && engine.reliesOnResident();
 
+const stateOf = (file: Entry) => (isEmpty(file) ? "empty" : file.children || file.incoming ? "tests" : "script");
+
 let quietSince = 0;
 let quietAfter = -1;
 
@@ -46,7 +48,7 @@ function settle(file: Entry, next: () => void): void {
   const linger = (): void => {
     if (!alive()) resume();
     else if (isBorrowed(file)) looseEnds().catchLateTests(true, resume);
-    else looseEnds().linger(lastActivity(), isEmpty(file), () => !isDrained(file), resume);
+    else looseEnds().linger(lastActivity(), stateOf(file), () => !isDrained(file), resume);
   };
   file.hold(() => later(linger), isDrained);
 }
