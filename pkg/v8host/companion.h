@@ -137,5 +137,8 @@ struct Native {
 extern const Native kLoopNatives[], kModuleNatives[], kReflectNatives[], kTextNatives[], kCloneNatives[],
     kMessageNatives[], kBulkNatives[];
 
+// V8 swallows what its own tasks throw, as a FinalizationRegistry's callback may. This makes it an unhandled rejection.
+void RejectTaskException(v8::Local<v8::Message>, v8::Local<v8::Value> exception);
+
 }  // namespace avril
 #endif

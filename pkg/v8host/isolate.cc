@@ -165,6 +165,7 @@ avril_isolate* avril_attach(void* v8_isolate, uintptr_t handle) {
   isolate->SetMicrotasksPolicy(MicrotasksPolicy::kExplicit);
   isolate->SetCaptureStackTraceForUncaughtExceptions(false);
   isolate->SetPromiseRejectCallback(TrackRejection);
+  isolate->AddMessageListener(RejectTaskException);
   isolate->SetPrepareStackTraceCallback(PrepareStack);
   isolate->AddNearHeapLimitCallback(NearHeapLimit, host);
   isolate->SetOOMErrorHandler(FatalOutOfMemory);

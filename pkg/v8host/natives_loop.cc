@@ -30,6 +30,14 @@ void SetContinuation(const Args& args) {
 #endif
 }
 
+thread_local bool pumping = false;
+
+void PumpPlatform(const Args& args) {
+  pumping = true;
+  args.GetReturnValue().Set(platform::PumpMessageLoop(Platform(), args.GetIsolate()));
+  pumping = false;
+}
+
 void Now(const Args& args) {
   args.GetReturnValue().Set(
       std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count());
@@ -37,14 +45,20 @@ void Now(const Args& args) {
 
 }  // namespace
 
+void RejectTaskException(Local<Message>, Local<Value> exception) {
+  if (!pumping) return;
+  Local<Context> context = Isolate::GetCurrent()->GetCurrentContext();
+  Local<Promise::Resolver> resolver;
+  if (Promise::Resolver::New(context).ToLocal(&resolver)) resolver->Reject(context, exception).FromMaybe(false);
+}
+
 const Native kLoopNatives[] = {
     {"getContinuation", [](const Args& args) { args.GetReturnValue().Set(GetContinuation(args.GetIsolate())); }},
     {"setContinuation", SetContinuation},
     {"runMicrotasks", [](const Args& args) { args.GetIsolate()->PerformMicrotaskCheckpoint(); }},
     {"enqueueMicrotask", [](const Args& args) { args.GetIsolate()->EnqueueMicrotask(args[0].As<Function>()); }},
     {"takeRejections", TakeRejections},
-    {"pumpPlatform",
-     [](const Args& args) { args.GetReturnValue().Set(platform::PumpMessageLoop(Platform(), args.GetIsolate())); }},
+    {"pumpPlatform", PumpPlatform},
     {"hasBackgroundWork",
      [](const Args& args) { args.GetReturnValue().Set(args.GetIsolate()->HasPendingBackgroundTasks()); }},
     {"now", Now},
