@@ -115,6 +115,8 @@ function duringIO(stream: FileStream, callback: (error: Error | null, count: num
 
 /** The constructors are plain functions, because packages call them on objects of their own. */
 function inherit<T>(Stream: AnyFunction, Base: AnyFunction, state: string, methods: object): Constructor<T> {
+  // The bundler numbers a function whose name is taken.
+  Object.defineProperty(Stream, "name", { value: Stream.name.replace(/\d$/, "") });
   Object.setPrototypeOf(Stream, Base);
   Object.setPrototypeOf(Stream.prototype, Base.prototype);
   Object.assign(Stream.prototype, { open, _construct: construct, _destroy: destroy }, methods);
