@@ -5,6 +5,7 @@ package guest
 import (
 	"context"
 	"os"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -41,7 +42,7 @@ func NewRuntime(o *options.Options, progress func(string)) (*Runtime, error) {
 		engine += v8host.ConfigureCounting()
 	}
 	modules, err := loader.New(o, engine, func(name string) bool { return index.Modules[name] != "" }, progress)
-	return &Runtime{Options: o, Loader: modules, CPUs: tuneRuntime(), caps: caps, environ: sync.OnceValue(os.Environ)}, err
+	return &Runtime{Options: o, Loader: modules, CPUs: runtime.GOMAXPROCS(0), caps: caps, environ: sync.OnceValue(os.Environ)}, err
 }
 
 // Guest is for one goroutine at a time, except where a method says otherwise.

@@ -69,7 +69,8 @@ void Pause(Isolate* isolate, void* data) {
   HandleScope handle_scope(isolate);
   V8InspectorSession* session = Session(static_cast<Host*>(data));
   session->dispatchProtocolMessage(View(R"({"id":1,"method":"Debugger.enable"})"));
-  session->breakProgram(View("other"), {});
+  // Not breakProgram, which aborts V8 if the interrupt came before a function had made its scope.
+  session->dispatchProtocolMessage(View(R"({"id":1,"method":"Debugger.pause"})"));
 }
 
 }  // namespace

@@ -20,6 +20,7 @@ const (
 	// trustFiles is how long the loader may assume that nobody else has changed a file.
 	trustFiles = 100 * time.Millisecond
 	maxAhead   = 6
+	manyJobs   = 8
 )
 
 // slot is one job. Its goroutine prepares it, runs it when its turn comes, and disposes of it,
@@ -53,7 +54,10 @@ type queue struct {
 
 func (q *queue) serve(next func() (options.Job, error)) error {
 	room := make(chan struct{}, min(q.runtime.CPUs+1, maxAhead))
-	for {
+	for served := 0; ; served++ {
+		if served == manyJobs {
+			q.runtime.TuneForMany()
+		}
 		room <- struct{}{}
 		job, err := next()
 		if err != nil {

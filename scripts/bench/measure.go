@@ -16,6 +16,8 @@ const (
 	maxRuns = 31
 	// budget is how long one runner is given on one row. A run that takes longer is made once.
 	budget = 2 * time.Second
+	// giveUp ends a peer that hangs.
+	giveUp = time.Minute
 )
 
 // timing is one runner's result on one row. A zero median says that it got the tests wrong.
@@ -41,6 +43,7 @@ func (b *bench) once(j *job, cache string, meanwhile func(pid int, done <-chan s
 	if err := cmd.Start(); err != nil {
 		return 0, err
 	}
+	defer time.AfterFunc(giveUp, func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }).Stop()
 	var took time.Duration
 	done := make(chan struct{})
 	go func() {

@@ -60,7 +60,7 @@ func installRunners(which string) ([]*runner, error) {
 	count := regexp.MustCompile
 	all := slices.Concat(
 		variants(runner{"avril", "", []string{avril, "test", "--timeout=600000"}, `import { test } from "avril:test";`, "XDG_CACHE_HOME", count(`result: \w+\. (\d+) passed`)}, "", "--parallel"),
-		variants(runner{"bun", "", []string{bun, "test", "--timeout=600000"}, `import { test } from "bun:test";`, "BUN_RUNTIME_TRANSPILER_CACHE_PATH", count(`(?m)^ *(\d+) pass$`)}, "--isolate", "--parallel"),
+		variants(runner{"bun", "", []string{bun, "test", "--timeout=30000"}, `import { test } from "bun:test";`, "BUN_RUNTIME_TRANSPILER_CACHE_PATH", count(`(?m)^ *(\d+) pass$`)}, "--isolate", "--parallel"),
 		variants(runner{"deno", "", []string{deno, "test", "--no-check", "-A"}, `const test = Deno.test;`, "DENO_DIR", count(`\| (\d+) passed`)}, "--parallel"),
 		variants(runner{"node", "", []string{node, "--test", "--test-reporter=spec", "--test-concurrency=" + strconv.Itoa(runtime.NumCPU())}, `import { test } from "node:test";`, "NODE_COMPILE_CACHE", count(`(?m)^ℹ pass (\d+)`)}, ""),
 	)
