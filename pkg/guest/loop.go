@@ -6,8 +6,13 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"avril/pkg/op"
 )
+
+// shortSleep is the longest wait that ignores completions. Go's timers would round it up to a millisecond.
+const shortSleep = 100 * time.Microsecond
 
 // Call runs one of the core's exports, as v8host.Isolate.Call does, and counts as not yielding meanwhile.
 func (g *Guest) Call(name string, result any, args ...any) error {
@@ -48,7 +53,9 @@ func (g *Guest) Run(check func() (wake time.Time, over bool)) error {
 		if !wake.IsZero() {
 			sleep = min(sleep, time.Until(wake))
 		}
-		if sleep > 0 && len(g.completions) == 0 {
+		if sleep > 0 && sleep <= shortSleep && len(g.completions) == 0 {
+			_, _ = unix.Select(0, nil, nil, nil, new(unix.NsecToTimeval(int64(sleep)))) // waking early costs one more turn
+		} else if sleep > 0 && len(g.completions) == 0 {
 			if timer == nil {
 				timer = time.NewTimer(sleep)
 				defer timer.Stop()

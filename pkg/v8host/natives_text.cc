@@ -27,7 +27,11 @@ std::span<char> BytesOf(Local<Value> value) {
 
 // For (source, start, end).
 std::string_view Source(const Args& args) {
-  auto bytes = BytesOf(args[0]);
+  // V8 keeps a short array on its heap, and asking for its buffer would allocate one.
+  static thread_local char copy[64];
+  auto view = args[0]->IsArrayBufferView() ? args[0].As<ArrayBufferView>() : Local<ArrayBufferView>();
+  bool on_heap = !view.IsEmpty() && !view->HasBuffer() && view->ByteLength() <= sizeof copy;
+  auto bytes = on_heap ? std::span(copy, view->CopyContents(copy, sizeof copy)) : BytesOf(args[0]);
   size_t end = Clamp(args[2], bytes.size()), start = Clamp(args[1], end);
   return {bytes.data() + start, end - start};
 }

@@ -1,5 +1,5 @@
-// An allocator that keeps some freed large buffers. V8's own hands their pages back
-// to the kernel, and faulting them in again costs several times as much as filling them.
+// An allocator that keeps some freed buffers. V8's own searches a tree for each, and hands a large
+// one's pages back to the kernel; faulting them in again costs several times as much as filling them.
 
 #pragma once
 
@@ -8,6 +8,7 @@
 #include <cstring>
 #include <deque>
 #include <mutex>
+#include <vector>
 
 #include "v8.h"
 
@@ -29,8 +30,15 @@ class Recycler : public v8::ArrayBuffer::Allocator {
   // V8 also calls this from its sweeper threads.
   void Free(void* data, size_t size) override {
     size = BlockSize(size);
-    if (!IsKept(size)) return inner_->Free(data, size);
-    std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
+    if (size < kSmallest && small_kept_ + size <= capacity_ / 8) {
+      small_kept_ += size;
+      return small_[size / kGrain].push_back(data);
+    }
+    if (!IsKept(size)) {
+      lock.unlock();
+      return inner_->Free(data, size);
+    }
     blocks_.push_back({data, size});
     for (kept_ += size; kept_ > capacity_; blocks_.pop_front()) {
       inner_->Free(blocks_.front().data, blocks_.front().size);
@@ -40,6 +48,8 @@ class Recycler : public v8::ArrayBuffer::Allocator {
 
  private:
   static constexpr size_t kSmallest = 32 << 10;
+  // V8 rounds up to this anyway.
+  static constexpr size_t kGrain = 128;
 
   struct Block {
     void* data;
@@ -50,6 +60,7 @@ class Recycler : public v8::ArrayBuffer::Allocator {
 
   // Eight sizes to each doubling.
   size_t BlockSize(size_t size) const {
+    if (size < kSmallest) return std::max(kGrain, (size + kGrain - 1) / kGrain * kGrain);
     if (!IsKept(size)) return size;
     size_t step = std::bit_floor(size) / 8;
     return (size + step - 1) / step * step;
@@ -57,8 +68,15 @@ class Recycler : public v8::ArrayBuffer::Allocator {
 
   // The newest block is the likeliest to be in the processor's cache.
   void* Take(size_t size) {
-    if (!IsKept(size)) return nullptr;
     std::lock_guard lock(mutex_);
+    if (size < kSmallest) {
+      auto& stack = small_[size / kGrain];
+      if (stack.empty()) return nullptr;
+      void* data = stack.back();
+      stack.pop_back();
+      small_kept_ -= size;
+      return data;
+    }
     auto found = std::find_if(blocks_.rbegin(), blocks_.rend(), [&](const Block& block) { return block.size == size; });
     if (found == blocks_.rend()) return nullptr;
     void* data = found->data;
@@ -71,7 +89,8 @@ class Recycler : public v8::ArrayBuffer::Allocator {
   const size_t capacity_;
   std::mutex mutex_;
   std::deque<Block> blocks_;
-  size_t kept_ = 0;
+  std::vector<void*> small_[kSmallest / kGrain];
+  size_t kept_ = 0, small_kept_ = 0;
 };
 
 }  // namespace avril

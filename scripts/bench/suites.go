@@ -27,7 +27,11 @@ func (b *bench) suites() error {
 		}
 		var jobs []*job
 		for _, r := range slices.DeleteFunc(slices.Clone(b.runners), func(r *runner) bool { return r.family == "deno" }) {
-			jobs = append(jobs, &job{runner: r, dir: dir, args: files, passes: suite.NodePasses, anyCount: r.family == "bun"})
+			passes := suite.NodePasses
+			if r.family == "avril" {
+				passes -= len(suite.ExpectedFailures)
+			}
+			jobs = append(jobs, &job{runner: r, dir: dir, args: files, passes: passes, anyCount: r.family == "bun"})
 		}
 		timings, err := b.measure(jobs, false)
 		if err != nil {

@@ -8,8 +8,8 @@ import { drain, runTask } from "./tasks.ts";
 
 /** The timers module, once something has loaded it. */
 export interface Scheduler {
-  /** Runs the immediates, then the timers that are due. */
-  run(): void;
+  /** Runs the immediates, then the timers that are due; and again for a short while, as long as `alone()`. */
+  run(alone: () => boolean): void;
   /** Milliseconds until there is more to run, or Infinity. */
   delay(): number;
   /** Whether a timer or an immediate keeps the program alive. */
@@ -25,7 +25,8 @@ export function setScheduler(timers: Scheduler): void {
 }
 
 /** V8 posts its own tasks without waking us, so sleeps are cut to these many milliseconds. */
-const pollWhileCompiling = 0.25;
+const pollWhileCompiling = 0.05;
+const pollWhenIdle = 5;
 const pollOtherwise = 50;
 
 interface Job {
@@ -90,6 +91,10 @@ function deliver(): void {
   posted = [];
 }
 
+function onlyTimers(): boolean {
+  return !first && !opsAlive() && !delivering();
+}
+
 export function alive(): boolean {
   return opsAlive() || delivering() || scheduler?.alive() === true || hasBackgroundWork();
 }
@@ -104,7 +109,7 @@ export function turn(): number {
   runJobs();
   if (delivering() && !paused) deliver();
   if (paused) return 0;
-  scheduler?.run();
+  scheduler?.run(onlyTimers);
   // Asked before the pump: a compile that ends in between has posted its task by then.
   const compiling = hasBackgroundWork();
   while (pumpPlatform()) drain();
@@ -115,7 +120,7 @@ export function turn(): number {
     runJobs();
   }
   if (delivering()) return 0;
-  const limit = hasBackgroundWork() || !alive() ? pollWhileCompiling : pollOtherwise;
+  const limit = hasBackgroundWork() ? pollWhileCompiling : alive() ? pollOtherwise : pollWhenIdle;
   const delay = scheduler ? scheduler.delay() : limit;
   // biome-ignore lint/complexity/useMathMinMax: guests replace Math.min
   return delay < limit ? delay : limit;

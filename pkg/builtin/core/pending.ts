@@ -12,7 +12,7 @@ interface Pending {
   context: Context | undefined;
   done: Done | undefined;
   keepsAlive: boolean;
-  listens?: true;
+  listens?: boolean;
 }
 
 const pendingKey = Symbol();
@@ -37,9 +37,9 @@ export function pendingOps(): Pending[] {
   return all;
 }
 
-/** Says that the op is a server's wait for a connection, which no test file is held open for. */
-export function listening(promise: Promise<unknown>): void {
-  ((promise as OpPromise)[pendingKey] as Pending).listens = true;
+/** Says that the op is a server's wait for a client, which no test file is held open for. */
+export function listening(promise: Promise<unknown>, listens = true): void {
+  ((promise as OpPromise)[pendingKey] as Pending).listens = listens;
 }
 
 /** The promise of the op that Go has just begun. Generated code calls this. */

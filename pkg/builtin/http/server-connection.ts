@@ -68,6 +68,7 @@ export class ServerConnection implements Sink {
 
   #onData(data: Buffer): void {
     if (this.#failed) return;
+    this.socket._handle?.connection?.setResting(false);
     const used = this.#parser.feed(data);
     const { error } = this.#parser;
     if (error) this.#onError(Object.assign(error, { bytesParsed: used, rawPacket: data }));
@@ -158,6 +159,7 @@ export class ServerConnection implements Sink {
     } else if (server.keepAliveTimeout && typeof socket.setTimeout === "function") {
       socket.setTimeout(server.keepAliveTimeout + server.keepAliveTimeoutBuffer);
       this.#inKeepAlive = true;
+      socket._handle?.connection?.setResting(this.#parser.idle);
     }
     if (socket._paused && this.#responses.length <= maxPipelined / 2) {
       socket._paused = false;

@@ -2,7 +2,7 @@
 // one isolate tell each other of their writes, and Go is asked to wait only once they have gone quiet.
 
 import * as ops from "ops:net";
-import { type Context, getContext, ref, runInContext, unref, whenDone } from "../core/core.ts";
+import { type Context, getContext, listening, ref, runInContext, unref, whenDone } from "../core/core.ts";
 import { setImmediate } from "../timers/timers.ts";
 
 /** The turns of the loop for which a socket can go unwatched while others are busy. */
@@ -61,6 +61,7 @@ export abstract class Watched {
   protected waiting: Promise<void> | undefined;
   #referenced = true;
   #scheduled = false;
+  #resting = false;
 
   constructor({ handle, local }: ops.Opened) {
     this.id = handle;
@@ -81,6 +82,12 @@ export abstract class Watched {
   setReferenced(referenced: boolean): void {
     this.#referenced = referenced;
     if (this.waiting) (referenced && this.reading ? ref : unref)(this.waiting);
+  }
+
+  /** A server's connection rests between two requests. */
+  setResting(resting: boolean): void {
+    this.#resting = resting;
+    if (this.waiting) listening(this.waiting, resting);
   }
 
   readSoon(): void {
@@ -113,6 +120,7 @@ export abstract class Watched {
     if (this.waiting) return;
     this.waiting = ops.readable(this.id);
     if (!this.#referenced) unref(this.waiting);
+    if (this.#resting) listening(this.waiting);
     // If waiting failed, so will the read, which reports it.
     whenDone(this.waiting, () => {
       this.waiting = undefined;

@@ -17,6 +17,8 @@ interface Task extends Entry {
   id: number;
 }
 
+/** Milliseconds for which a chain of immediates may run without the cost of returning to Go. */
+const spell = 0.1;
 const maxDelay = 2 ** 31 - 1;
 const timeouts = new Heap<Task>();
 let immediates: Task[] = [];
@@ -205,9 +207,16 @@ function runTimeouts(): void {
 }
 
 setScheduler({
-  run(): void {
-    if (immediates.length > 0) runImmediates();
-    if (timeouts.items.length > 0) runTimeouts();
+  run(alone): void {
+    let end = 0;
+    for (;;) {
+      if (immediates.length > 0) runImmediates();
+      if (timeouts.items.length > 0) runTimeouts();
+      if (immediates.length === 0 || !alone()) return;
+      const time = now();
+      end ||= time + spell;
+      if (time > end) return;
+    }
   },
   delay: (): number => (immediates.length > 0 ? 0 : timeouts.items.length > 0 ? timeouts.items[0].due - now() : 1 / 0),
   alive: (): boolean => alive > 0,

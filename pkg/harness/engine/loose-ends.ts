@@ -89,7 +89,11 @@ export function reportAbandoned(empty: boolean): void {
   const ops = pendingOps();
   const workOf = (topLevel: boolean): string | undefined => {
     const holds = (work: Parameters<typeof matters>[0]) => matters(work) && isTopLevel(work.context) === topLevel;
-    return count(timers, holds) > 0 ? "a timer" : count(ops, holds) > 0 ? "I/O" : undefined;
+    return count(timers, holds) > 0
+      ? "a timer"
+      : count(ops, (op) => holds(op) && (topLevel || !op.listens)) > 0
+        ? "I/O"
+        : undefined;
   };
   const ofTopLevel = workOf(true);
   const ofTests = workOf(false);
