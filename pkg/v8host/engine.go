@@ -1,4 +1,4 @@
-// Package v8host is the only package that knows V8 or cgo. v8go creates, terminates and
+// Package v8host is the only package that knows V8. v8go creates, terminates and
 // disposes of isolates; a C++ companion adds modules, ops, rejections and interrupts.
 package v8host
 
@@ -28,7 +28,6 @@ var maxHeapMB int
 func Configure(heapMB int, globals []string) (cacheKey string) {
 	maxHeapMB = heapMB
 	flags := fmt.Sprintf("%s --no-freeze-flags-after-init --max-old-space-size=%d --stack-size=%d", engineFlags, heapMB, stackKB())
-	flags += os.Getenv("XFLAGS")
 	setFlags(flags)
 	names := strings.Join(globals, "\x00") + "\x00"
 	C.avril_set_globals(cString(names))

@@ -53,7 +53,7 @@ type queue struct {
 }
 
 func (q *queue) serve(next func() (options.Job, error)) error {
-	room := make(chan struct{}, min(q.runtime.CPUs+1, maxAhead))
+	room := make(chan struct{}, min(max(q.runtime.CPUs, 2), maxAhead))
 	for served := 0; ; served++ {
 		if served == manyJobs {
 			q.runtime.TuneForMany()

@@ -11,6 +11,7 @@ const (
 	pausePatience = 200 * time.Millisecond
 	// returnPatience is how long a function may take and still count as one that returns.
 	returnPatience = 60 * time.Millisecond
+	stepPatience   = 30 * time.Millisecond
 	steppingBudget = 120 * time.Millisecond
 )
 
@@ -49,27 +50,43 @@ func (p *Probe) depthThatNeverReturns(depth int) int {
 // maxSteps bounds the walk from wherever a chain was interrupted to its next link.
 const maxSteps = 60
 
-// readFrame pauses the guest and returns what read makes of the frame at depth, or false if it does not
-// get there in time. A chain is interrupted between its links or as one resumes, so there it steps on.
+// readFrame pauses the guest and returns what read makes of the frame at depth, or false if it does not get there
+// in time. A chain is interrupted between its links or as one resumes, and a loop where it jumps back, which
+// is outside the scope of its own variables; so both are stepped on. A loop may have no statement to step to.
 func readFrame[T any](p *Probe, cause string, depth int, read func(v8host.CallFrame) T) (result T, ok bool) {
-	results, steps := make(chan T, 1), 0
+	type reading struct {
+		value T
+		last  bool
+	}
+	readings, steps := make(chan reading, 2), 0
 	isChain := cause == microtaskChain || cause == tickChain
 	function := p.stacks[0][depth-1].Function
+	step := func(method string) {
+		if steps++; steps < maxSteps {
+			_ = p.Guest.Isolate.Inspect(method, nil, nil) // a failure shows as no reading
+		}
+	}
 	p.Guest.Isolate.RequestPause(func(pause v8host.Pause) {
 		at := len(pause.CallFrames) - depth
 		if isChain && (steps == 0 || at != 0 || pause.CallFrames[0].FunctionName != function) {
-			if steps++; steps < maxSteps {
-				_ = p.Guest.Isolate.Inspect("Debugger.stepInto", nil, nil) // a failure shows as no result
+			step("Debugger.stepInto")
+		} else if at >= 0 && len(readings) < cap(readings) {
+			last := cause != loop || at > 0 || steps > 0
+			readings <- reading{read(pause.CallFrames[at]), last}
+			if !last {
+				step("Debugger.stepOver")
 			}
-		} else if at >= 0 && len(results) == 0 {
-			results <- read(pause.CallFrames[at])
 		}
 	})
-	select {
-	case result = <-results:
-		return result, true
-	case <-time.After(pausePatience):
-		return result, false
+	for patience := pausePatience; ; patience = stepPatience {
+		select {
+		case r := <-readings:
+			if result, ok = r.value, true; r.last {
+				return result, true
+			}
+		case <-time.After(patience):
+			return result, ok
+		}
 	}
 }
 
