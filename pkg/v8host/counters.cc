@@ -21,9 +21,9 @@ void EachFunction(Isolate* isolate, const Unit& unit, Visit visit) {
   internals::Functions functions;
   internals::Begin(&functions, isolate, internals::ScriptOf(*root));
   // What precedes the root is the wrapper of a CommonJS function, which never runs.
-  while (internals::Next(&functions) != *root) {
-  }
-  for (Raw function = *root; function; function = internals::Next(&functions)) visit(function);
+  Raw function = internals::Next(&functions);
+  while (function && function != *root) function = internals::Next(&functions);
+  for (; function; function = internals::Next(&functions)) visit(function);
 }
 
 void Put(Host* host, std::initializer_list<int32_t> words) {

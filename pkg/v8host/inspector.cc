@@ -6,6 +6,11 @@
 #include "companion.h"
 #include "v8-inspector.h"
 
+// From V8's debug-interface.h, which it does not ship.
+namespace v8::debug {
+void ClearStepping(Isolate* isolate);
+}
+
 using namespace v8;
 using namespace v8_inspector;
 using namespace avril;
@@ -69,6 +74,7 @@ void Pause(Isolate* isolate, void* data) {
   HandleScope handle_scope(isolate);
   V8InspectorSession* session = Session(static_cast<Host*>(data));
   session->dispatchProtocolMessage(View(R"({"id":1,"method":"Debugger.enable"})"));
+  v8::debug::ClearStepping(isolate);  // V8 10.9 aborts on a pause while a step is under way
   // Not breakProgram, which aborts V8 if the interrupt came before a function had made its scope.
   session->dispatchProtocolMessage(View(R"({"id":1,"method":"Debugger.pause"})"));
 }

@@ -110,6 +110,11 @@ class Handle {
 }
 
 export class Timeout extends Handle {
+  // biome-ignore lint/complexity/noUselessConstructor: on V8 10.9 the implicit one uses the array iterator
+  constructor(fn: Callback, args: unknown[], delay: number, repeats: boolean) {
+    super(fn, args, delay, repeats);
+  }
+
   get _idleTimeout(): number {
     const task = taskOf(this) as Task;
     return task.cleared ? -1 : task.delay;
@@ -134,7 +139,11 @@ export class Timeout extends Handle {
   }
 }
 
-export class Immediate extends Handle {}
+export class Immediate extends Handle {
+  constructor(fn: Callback, args: unknown[]) {
+    super(fn, args, 0, false);
+  }
+}
 
 function startTimeout(fn: Callback, after: unknown, args: unknown[], repeats: boolean): Timeout {
   const delay = (after as number) * 1;
@@ -152,7 +161,7 @@ export function setInterval<A extends unknown[]>(fn: (...args: A) => unknown, ev
 }
 
 export function setImmediate<A extends unknown[]>(fn: (...args: A) => unknown, ...args: A): Immediate {
-  const immediate = new Immediate(fn as unknown as Callback, args, 0, false);
+  const immediate = new Immediate(fn as unknown as Callback, args);
   const task = taskOf(immediate) as Task;
   task.index = immediates.length;
   immediates[task.index] = task;
