@@ -62,33 +62,38 @@ func (b *bench) once(j *job, cache string, meanwhile func(pid int, done <-chan s
 	return took, j.verify(text)
 }
 
+// Two rounds come before those that are timed.
+const (
+	fillRound   = -1
+	memoryRound = 0
+)
+
 // measure times the jobs in turn, so that a drift in the machine's speed falls on all of them.
-// A first run fills the cache, and is the one in which memory is sampled.
-func (b *bench) measure(jobs []*job, cold bool) ([]*timing, error) {
+func (t *table) measure(jobs []*job, cold bool) ([]*timing, error) {
 	var all []*timing
 	for _, j := range jobs {
 		all = append(all, &timing{job: j})
 	}
-	for round := range maxRuns + 1 {
-		for _, t := range all {
-			if t.spent > budget || round == 0 && cold {
+	for round := fillRound; round <= maxRuns; round++ {
+		for _, each := range all {
+			if each.spent > budget || round == fillRound && cold || round == memoryRound && !t.memory {
 				continue
 			}
-			cache := filepath.Join(b.root, "cache", t.family)
+			cache := filepath.Join(t.root, "cache", each.family)
 			if cold {
 				cache += "-cold"
 				if err := os.RemoveAll(cache); err != nil {
 					return nil, err
 				}
 			}
-			if err := t.sample(b, cache, round); err != nil {
+			if err := each.sample(t.bench, cache, round); err != nil {
 				return nil, err
 			}
 		}
 	}
-	for _, t := range all {
-		if slices.Sort(t.runs); len(t.runs) > 0 {
-			t.median = t.runs[len(t.runs)/2]
+	for _, each := range all {
+		if slices.Sort(each.runs); len(each.runs) > 0 {
+			each.median = each.runs[len(each.runs)/2]
 		}
 	}
 	return all, nil
@@ -99,7 +104,7 @@ func (t *timing) sample(b *bench, cache string, round int) error {
 		return err
 	}
 	var watch func(int, <-chan struct{})
-	if round == 0 {
+	if round == memoryRound {
 		watch = t.watchMemory
 	}
 	took, err := b.once(t.job, cache, watch)
@@ -109,7 +114,7 @@ func (t *timing) sample(b *bench, cache string, round int) error {
 	case err != nil:
 		fmt.Fprintln(os.Stderr, err)
 		t.runs, t.spent = nil, 2*budget
-	case round > 0:
+	case round > memoryRound:
 		t.runs, t.spent = append(t.runs, took), t.spent+took
 	}
 	return nil

@@ -33,7 +33,7 @@ func (b *bench) suites() error {
 			}
 			jobs = append(jobs, &job{runner: r, dir: dir, args: files, passes: passes, anyCount: r.family == "bun"})
 		}
-		timings, err := b.measure(jobs, false)
+		timings, err := t.measure(jobs, false)
 		if err != nil {
 			return err
 		}

@@ -46,6 +46,7 @@ export class ServerConnection implements Sink {
     this.socket = socket;
     this.#parser = new Parser(this, true, server.maxHeaderSize, server.insecureHTTPParser);
     server._clients.add(this);
+    socket._handle?.connection?.setResting(true);
     if (server.timeout) socket.setTimeout?.(server.timeout);
     for (const [event, listener] of this.#listeners) socket.on(event, listener);
   }

@@ -84,7 +84,7 @@ export abstract class Watched {
     if (this.waiting) (referenced && this.reading ? ref : unref)(this.waiting);
   }
 
-  /** A server's connection rests between two requests. */
+  /** A server's connection rests until a request begins. */
   setResting(resting: boolean): void {
     this.#resting = resting;
     if (this.waiting) listening(this.waiting, resting);
