@@ -110,7 +110,7 @@ class Handle {
 }
 
 export class Timeout extends Handle {
-  // biome-ignore lint/complexity/noUselessConstructor: on V8 10.9 the implicit one uses the array iterator
+  // On V8 10.9 the implicit constructor uses the array iterator, which a test may replace.
   constructor(fn: Callback, args: unknown[], delay: number, repeats: boolean) {
     super(fn, args, delay, repeats);
   }
