@@ -7,24 +7,28 @@ function exception(message: string, name: string): Error {
   return new DOMException(message, name);
 }
 
+/** Own properties, so that a diff shows how two signals differ. */
+const ownAborted = Symbol("aborted");
+const ownReason = Symbol("reason");
+
 let abort: (signal: AbortSignal, reason: unknown) => void;
 
 export class AbortSignal extends EventTarget {
   declare onabort: EventHandler;
-  #aborted = false;
-  #reason: unknown;
+  declare [ownAborted]: boolean;
+  declare [ownReason]: unknown;
   /** For a signal made by `any`: the signals that it follows, none of which follows another. */
   #sources: Set<AbortSignal> | undefined;
   #followers: Set<AbortSignal> | undefined;
 
   static {
     abort = (signal, given) => {
-      if (signal.#aborted) return;
+      if (signal[ownAborted]) return;
       const reason = given === undefined ? exception("This operation was aborted", "AbortError") : given;
       const all = [signal, ...(signal.#followers ?? [])];
       for (const each of all) {
-        each.#aborted = true;
-        each.#reason = reason;
+        each[ownAborted] = true;
+        each[ownReason] = reason;
         for (const source of each.#sources ?? []) source.#followers?.delete(each);
       }
       for (const each of all) fire(each, new Event("abort"));
@@ -34,6 +38,8 @@ export class AbortSignal extends EventTarget {
   constructor(key: unknown = undefined) {
     refuseGuests(key);
     super();
+    this[ownAborted] = false;
+    this[ownReason] = undefined;
   }
 
   static abort(reason: unknown = undefined): AbortSignal {
@@ -55,10 +61,10 @@ export class AbortSignal extends EventTarget {
     if (typeof signals?.[Symbol.iterator] !== "function") throw invalidArgType("signals", "Array", signals);
     const given = [...signals];
     given.forEach((each, i) => {
-      if (!(#aborted in Object(each))) throw invalidArgType(`signals[${i}]`, "AbortSignal", each);
+      if (!(#sources in Object(each))) throw invalidArgType(`signals[${i}]`, "AbortSignal", each);
     });
-    const over = given.find((each) => each.#aborted);
-    if (over) return AbortSignal.abort(over.#reason);
+    const over = given.find((each) => each[ownAborted]);
+    if (over) return AbortSignal.abort(over[ownReason]);
     const signal = new AbortSignal(internal);
     signal.#sources = new Set(given.flatMap((each) => [...(each.#sources ?? [each])]));
     for (const source of signal.#sources) {
@@ -69,15 +75,15 @@ export class AbortSignal extends EventTarget {
   }
 
   get aborted(): boolean {
-    return this.#aborted;
+    return this[ownAborted];
   }
 
   get reason(): unknown {
-    return this.#reason;
+    return this[ownReason];
   }
 
   throwIfAborted(): void {
-    if (this.#aborted) throw this.#reason;
+    if (this[ownAborted]) throw this[ownReason];
   }
 }
 

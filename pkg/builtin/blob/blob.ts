@@ -10,6 +10,9 @@ export interface BlobOptions {
 
 /** An own property, so that deep comparisons see the bytes. They are never changed, so blobs share them. */
 const contents = Symbol("contents");
+/** Own properties too. `lastModified` is not one: it defaults to the clock, which would make comparisons flaky. */
+const ownType = Symbol("type");
+const ownName = Symbol("name");
 
 function normalType(type: unknown): string {
   const text = `${type}`;
@@ -24,13 +27,13 @@ function bytesOfPart(part: unknown, options: BlobOptions | null): Uint8Array {
 
 export class Blob {
   declare [contents]: Uint8Array;
-  readonly #type: string;
+  declare [ownType]: string;
 
   constructor(parts: Iterable<unknown> = [], options: BlobOptions | null = null) {
     if (Object(parts) !== parts || !parts[Symbol.iterator]) throw invalidArgType("sources", "Array", parts);
     if (options !== null && Object(options) !== options) throw invalidArgType("options", "object", options);
     this[contents] = joinBytes(Array.from(parts, (part) => bytesOfPart(part, options)));
-    this.#type = options?.type === undefined ? "" : normalType(options.type);
+    this[ownType] = options?.type === undefined ? "" : normalType(options.type);
   }
 
   get size(): number {
@@ -38,7 +41,7 @@ export class Blob {
   }
 
   get type(): string {
-    return this.#type;
+    return this[ownType];
   }
 
   slice(start = 0, end: number = this.size, type = ""): Blob {
@@ -64,19 +67,19 @@ export class Blob {
 }
 
 export class File extends Blob {
-  readonly #name: string;
+  declare [ownName]: string;
   readonly #lastModified: number;
 
   constructor(...args: [parts: Iterable<unknown>, name: string, options?: BlobOptions & { lastModified?: number }]) {
     needArguments(args.length, "fileBits", "fileName");
     const [parts, name, options] = args;
     super(parts, options);
-    this.#name = toUSVString(name);
+    this[ownName] = toUSVString(name);
     this.#lastModified = options?.lastModified === undefined ? Date.now() : Number(options.lastModified) || 0;
   }
 
   get name(): string {
-    return this.#name;
+    return this[ownName];
   }
 
   get lastModified(): number {

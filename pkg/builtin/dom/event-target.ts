@@ -9,8 +9,11 @@ export interface EventInit {
   composed?: boolean;
 }
 
+/** Own properties, so that deep comparisons tell events apart. */
+const ownType = Symbol("type");
+const ownDetail = Symbol("detail");
+
 interface EventState {
-  type: string;
   bubbles: boolean;
   cancelable: boolean;
   composed: boolean;
@@ -32,6 +35,7 @@ function sinceOrigin(time: number): number {
 }
 
 export class Event {
+  declare [ownType]: string;
   readonly #state: EventState;
   readonly #made = now();
   #timeStamp: number | undefined;
@@ -44,8 +48,8 @@ export class Event {
     needArguments(args.length, "type");
     const init = args[1];
     if (init != null && Object(init) !== init) throw invalidArgType("options", "object", init);
+    this[ownType] = `${args[0]}`;
     this.#state = {
-      type: `${args[0]}`,
       bubbles: !!init?.bubbles,
       cancelable: !!init?.cancelable,
       composed: !!init?.composed,
@@ -59,7 +63,7 @@ export class Event {
   }
 
   get type(): string {
-    return this.#state.type;
+    return this[ownType];
   }
   get target(): EventTarget | null {
     return this.#state.target;
@@ -119,21 +123,22 @@ export class Event {
   }
   initEvent(type: string, bubbles = false, cancelable = false): void {
     if (this.#state.dispatching) return;
-    const fresh = { type: `${type}`, bubbles: !!bubbles, cancelable: !!cancelable, canceled: false, stopped: 0 };
+    this[ownType] = `${type}`;
+    const fresh = { bubbles: !!bubbles, cancelable: !!cancelable, canceled: false, stopped: 0 };
     Object.assign(this.#state, fresh);
   }
 }
 
 export class CustomEvent<T = unknown> extends Event {
-  readonly #detail: T | null;
+  declare [ownDetail]: T | null;
 
   constructor(...args: [type: string, init?: EventInit & { detail?: T }]) {
     super(...args);
-    this.#detail = args[1]?.detail ?? null;
+    this[ownDetail] = args[1]?.detail ?? null;
   }
 
   get detail(): T | null {
-    return this.#detail;
+    return this[ownDetail];
   }
 }
 
@@ -200,9 +205,9 @@ function dispatch(target: EventTarget, event: Event, trusted: boolean): boolean 
   const state = stateOf(event);
   if (!state) throw invalidArgType("event", "Event", event);
   if (state.dispatching) {
-    throw nodeError(Error, "ERR_EVENT_RECURSION", `The event "${state.type}" is already being dispatched`);
+    throw nodeError(Error, "ERR_EVENT_RECURSION", `The event "${event[ownType]}" is already being dispatched`);
   }
-  const phases = phasesOf(target, state.type) ?? [];
+  const phases = phasesOf(target, event[ownType]) ?? [];
   state.target = target;
   state.trusted = trusted;
   state.dispatching = true;

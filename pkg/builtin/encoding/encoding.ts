@@ -26,10 +26,12 @@ export interface TextDecoderOptions {
   ignoreBOM?: boolean;
 }
 
+/** An own property, so that deep comparisons tell decoders apart. */
+const settings = Symbol("settings");
+
 export class TextDecoder {
+  declare [settings]: { encoding: string; fatal: boolean; ignoreBOM: boolean };
   readonly #charset: Charset;
-  readonly #fatal: boolean;
-  readonly #ignoreBOM: boolean;
   /** The start of a character that the last streamed chunk cut off. */
   #held: Uint8Array | undefined;
   #atStart = true;
@@ -39,8 +41,7 @@ export class TextDecoder {
     if (!charset) throw nodeError(RangeError, "ERR_ENCODING_NOT_SUPPORTED", `The "${label}" encoding is not supported`);
     if (options !== null && Object(options) !== options) throw invalidArgType("options", "object", options);
     this.#charset = charset;
-    this.#fatal = !!options?.fatal;
-    this.#ignoreBOM = !!options?.ignoreBOM;
+    this[settings] = { encoding: charset.name, fatal: !!options?.fatal, ignoreBOM: !!options?.ignoreBOM };
   }
 
   get encoding(): string {
@@ -48,11 +49,11 @@ export class TextDecoder {
   }
 
   get fatal(): boolean {
-    return this.#fatal;
+    return this[settings].fatal;
   }
 
   get ignoreBOM(): boolean {
-    return this.#ignoreBOM;
+    return this[settings].ignoreBOM;
   }
 
   decode(input: BufferSource = new Uint8Array(0), options: { stream?: boolean } | null = null): string {
@@ -62,14 +63,14 @@ export class TextDecoder {
     const cut = stream ? this.#charset.unfinished(bytes) : 0;
     this.#held = cut ? new Uint8Array(bytes.subarray(-cut)) : undefined;
 
-    const text = this.#charset.decode(cut ? bytes.subarray(0, -cut) : bytes, this.#fatal);
+    const text = this.#charset.decode(cut ? bytes.subarray(0, -cut) : bytes, this[settings].fatal);
     const atStart = this.#atStart;
     this.#atStart = !stream || (atStart && text === "");
     if (text === undefined) {
       const message = `The encoded data was not valid for encoding ${this.#charset.name}`;
       throw nodeError(TypeError, "ERR_ENCODING_INVALID_ENCODED_DATA", message);
     }
-    return atStart && !this.#ignoreBOM && text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
+    return atStart && !this[settings].ignoreBOM && text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
   }
 }
 
