@@ -30,6 +30,8 @@ type Result struct {
 	Files []File
 	// Unreadable has an error for each folder that a walk could not enter.
 	Unreadable []error
+	// Empty holds the arguments that are folders without a test.
+	Empty []string
 
 	// passedOver holds the files that only Node's patterns match.
 	passedOver []File
@@ -85,7 +87,10 @@ func (r *Result) add(arg, cwd string) (matched bool, err error) {
 	case err != nil:
 		return false, err
 	case info.IsDir():
-		r.walk(path, cwd, nil)
+		before := len(r.Files)
+		if r.walk(path, cwd, nil); len(r.Files) == before {
+			r.Empty = append(r.Empty, arg)
+		}
 	case info.Mode().IsRegular():
 		r.Files = append(r.Files, File{path, realPath(path)})
 	default:
