@@ -105,3 +105,19 @@ func TestWatchKeepsTheCoverageOfFilesThatDidNotRunAgain(t *testing.T) {
 	r.save("lib.ts", "export function a() {}\nexport function b() {}\n")
 	r.wantRun("a b", "./lib.ts   100.0%", "50.0%\n")
 }
+
+func TestWatchFollowsAvrilConf(t *testing.T) {
+	t.Parallel()
+	r := prepareLive(t, map[string]string{
+		"a_test.ts":  `import "chosen";`,
+		"avril.conf": `imports: { chosen: "./one.ts" }`,
+		"one.ts":     `console.log("the first");`, "two.ts": `console.log("the second");`,
+	}, "--watch").start()
+	r.wantRun("a", "the first")
+	r.save("avril.conf", `imports: { chosen: "./two.ts" }`)
+	r.wantRun("a", "the second")
+	r.save("avril.conf", `imports: {`)
+	r.wantRun("a", "avril.conf:1:10", "test result: FAILED")
+	r.save("avril.conf", `imports: { chosen: "./one.ts" }`)
+	r.wantRun("a", "the first", "test result: ok")
+}

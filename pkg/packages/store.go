@@ -18,6 +18,9 @@ import (
 
 const defaultRegistry = "https://jsr.io/"
 
+// LockName is the name of the lock file beside avril.conf.
+const LockName = "avril.lock"
+
 // Store serves remote sources. It is safe for concurrent use and loads each source once.
 //
 // Loading and using are separate steps. Prefetching only loads, so the lock and
@@ -76,7 +79,7 @@ func (s *Store) Registry() (string, error) {
 func (s *Store) readSettings() (err error) {
 	path := s.options.Lock
 	if path == "" && s.project.ConfPath != "" {
-		path = filepath.Join(s.project.Root, "avril.lock")
+		path = filepath.Join(s.project.Root, LockName)
 	}
 	if s.options.JSRRegistry != "" {
 		if s.registry, err = parseRegistry(s.options.JSRRegistry); err != nil {

@@ -12,6 +12,9 @@ import (
 	"avril/pkg/relaxedjson"
 )
 
+// ConfName is the name of a project's configuration file.
+const ConfName = "avril.conf"
+
 // Project is a root folder and its configuration. It does not change once found.
 type Project struct {
 	// Root is the folder of the nearest avril.conf, else of the nearest package.json, else the working directory.
@@ -33,7 +36,7 @@ type Project struct {
 func Find(cwd string) (*Project, error) {
 	p := new(Project)
 	for dir := cwd; ; dir = filepath.Dir(dir) {
-		path := filepath.Join(dir, "avril.conf")
+		path := filepath.Join(dir, ConfName)
 		data, err := os.ReadFile(path)
 		if err == nil {
 			p.Root, p.ConfPath = dir, path

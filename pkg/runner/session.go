@@ -55,6 +55,9 @@ func (s *Session) Warn(line string) {
 	s.console.Flush()
 }
 
+// Renew gives the next run new workers. A worker reads avril.conf and the lock only when it starts.
+func (s *Session) Renew() { s.pool.dismissAll() }
+
 // Over says that a signal or a closed stdout has ended the session.
 func (s *Session) Over() bool { return s.signal != 0 || s.console.Err() != nil }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"avril/pkg/discovery"
+	"avril/pkg/packages"
+	"avril/pkg/project"
 	"avril/pkg/report"
 	"avril/pkg/runner"
 )
@@ -126,9 +128,10 @@ func (l *loop) rerun() bool {
 		}
 		changed = append(changed, path)
 	}
-	if overflowed {
+	if overflowed || slices.ContainsFunc(changed, l.isSetting) {
 		l.found = nil
 		clear(l.graphs)
+		l.session.Renew()
 	} else if len(changed) == 0 {
 		return false
 	}
@@ -148,6 +151,12 @@ func (l *loop) rerun() bool {
 	l.session.Warn("\nChanged: " + cause)
 	l.run(files)
 	return true
+}
+
+// isSetting says whether a file decides how every module resolves.
+func (l *loop) isSetting(path string) bool {
+	name := filepath.Base(path)
+	return name == project.ConfName || name == packages.LockName || path == l.config.Options.Modules.Lock
 }
 
 // isOwnOutput keeps tests that write into the project from rerunning themselves for ever.
