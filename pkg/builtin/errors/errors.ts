@@ -85,10 +85,6 @@ export function missingArgs(...names: string[]): CodedError {
   );
 }
 
-export function invalidThis(type: string): CodedError {
-  return nodeError(TypeError, "ERR_INVALID_THIS", `Value of "this" must be of type ${type}`);
-}
-
 export function illegalConstructor(): CodedError {
   return nodeError(TypeError, "ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor");
 }
