@@ -149,6 +149,8 @@ func causeOfDeath(status syscall.WaitStatus, noise string) string {
 	// A release build of V8 knows neither its file nor its line.
 	words := strings.TrimPrefix(strings.Join(fatal, ": "), "Fatal error in , line 0: ")
 	switch {
+	case strings.Contains(words, "reserve the virtual address space") || strings.Contains(words, "CagedHeap reservation"):
+		return "V8 could not reserve its address space (lift any limit with `ulimit -v unlimited`): " + words
 	case strings.Contains(words, "invalid size") || strings.Contains(words, "out of memory"):
 		return "out of memory: the worker process crashed on an allocation that was too large: " + words
 	case words != "":

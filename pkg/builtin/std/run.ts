@@ -69,7 +69,7 @@ export async function runToEnd(command: string, args: readonly string[], options
   const stderr = textOf(result.stderr, (result.stderr?.length ?? 0) - tailSize).trimEnd();
   const summary = `${[command, ...args].join(" ")} ${error ? `did not end within ${timeout}ms` : ending}`;
   const failure = new Error(stderr ? `${summary}\n${stderr}` : summary);
-  // Not enumerable, or a report would list the output byte by byte.
+  // Not enumerable, or logging the error would list the output byte by byte.
   for (const [name, value] of Object.entries(result)) Object.defineProperty(failure, name, { value, writable: true });
   throw failure;
 }
