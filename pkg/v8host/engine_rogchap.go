@@ -13,7 +13,8 @@ import (
 
 type v8goIsolate = v8go.Isolate
 
-const engineFlags = ""
+// A protection key is usable only on threads started after it is made, and Go's are older.
+const engineFlags = "--no-wasm-memory-protection-keys"
 
 func newV8goIsolate() *v8goIsolate { return v8go.NewIsolate() }
 func setFlags(flags string)        { v8go.SetFlags(flags) }

@@ -13,10 +13,11 @@ import (
 
 type v8goIsolate = v8go.Isolate
 
-// The first three switch on language features. The rest keep a small file from being
-// compiled to machine code, which would add a fifth to its cost.
 const engineFlags = "--js-explicit-resource-management --js-float16array --js-base-64" +
-	" --no-concurrent-sparkplug --baseline-batch-compilation-threshold=32768"
+	// Compiling a small file to machine code would add a fifth to its cost.
+	" --no-concurrent-sparkplug --baseline-batch-compilation-threshold=32768" +
+	// A page keeps its protection key when pages_linux.cc reuses it, and would fault.
+	" --no-memory-protection-keys"
 
 func newV8goIsolate() *v8goIsolate { return v8go.NewIsolate() }
 func setFlags(flags string)        { v8go.SetFlags(flags) }
