@@ -30,9 +30,9 @@ type Result struct {
 	Files []File
 	// Unreadable has an error for each folder that a walk could not enter.
 	Unreadable []error
-	// Empty holds the arguments that are folders without a test.
-	Empty []string
 
+	// empty holds the arguments that are folders without a test.
+	empty []string
 	// passedOver holds the files that only Node's patterns match.
 	passedOver []File
 }
@@ -43,7 +43,7 @@ func Find(args []string, cwd string) (*Result, error) {
 	r := new(Result)
 	var unmatched []string
 	if len(args) == 0 {
-		r.walk(cwd, cwd, nil)
+		args = []string{cwd}
 	}
 	for _, arg := range args {
 		if matched, err := r.add(arg, cwd); err != nil {
@@ -56,11 +56,8 @@ func Find(args []string, cwd string) (*Result, error) {
 	if len(unmatched) > 0 {
 		return r, fmt.Errorf("%w for %s", ErrNoFiles, quoteAll(unmatched))
 	}
-	if len(r.Files) == 0 {
-		if len(args) == 0 {
-			args = []string{cwd}
-		}
-		return r, fmt.Errorf("%w in %s (they are named like test.ts, a_test.ts or a.test.ts)", ErrNoFiles, quoteAll(args))
+	if len(r.empty) > 0 {
+		return r, fmt.Errorf("%w in %s (they are named like test.ts, a_test.ts or a.test.ts)", ErrNoFiles, quoteAll(r.empty))
 	}
 	return r, nil
 }
@@ -89,7 +86,7 @@ func (r *Result) add(arg, cwd string) (matched bool, err error) {
 	case info.IsDir():
 		before := len(r.Files)
 		if r.walk(path, cwd, nil); len(r.Files) == before {
-			r.Empty = append(r.Empty, arg)
+			r.empty = append(r.empty, arg)
 		}
 	case info.Mode().IsRegular():
 		r.Files = append(r.Files, File{path, realPath(path)})

@@ -35,12 +35,8 @@ func (s *Session) Discover() (found *discovery.Result, ok bool) {
 	if err != nil {
 		s.mentionPassedOver(found.PassedOver())
 		s.Warn("error: " + err.Error())
-		return found, false
 	}
-	for _, folder := range found.Empty {
-		s.Warn(fmt.Sprintf("warning: no test files in %q", folder))
-	}
-	return found, true
+	return found, err == nil
 }
 
 // RunAll runs the shard's share of all the files, and says whether it passed.
