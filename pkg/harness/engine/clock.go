@@ -210,10 +210,3 @@ func (l *Ledger) seal(n *node, failure *report.Failure) {
 func (l *Ledger) Amend(failure *report.Failure) {
 	l.Emit(&report.Event{Kind: report.Stopping, ID: l.stoppedAt, Duration: l.stoppedAfter, Failure: failure})
 }
-
-// Stopped reports whether the file was cut short.
-func (l *Ledger) Stopped() bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.stopped
-}
