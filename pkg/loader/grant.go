@@ -127,7 +127,7 @@ func isLiteral(from *Module, r Request) bool {
 }
 
 func (m *Module) findLiterals() map[string]bool {
-	literals := lexer.Literals(m.Code)
+	literals, _ := lexer.Literals(m.Code)
 	if m.Transformed() {
 		// esbuild folds import("./a" + ".ts") into a literal, which the source does not have.
 		maps.DeleteFunc(literals, func(specifier string, _ bool) bool { return !strings.Contains(m.source, specifier) })

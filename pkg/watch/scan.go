@@ -18,8 +18,14 @@ import (
 type scanner struct {
 	loader *loader.Loader
 	caps   *capability.Set
-	// requests holds each module's []loader.Request.
-	requests sync.Map
+	// imports holds each module's imports.
+	imports sync.Map
+}
+
+type imports struct {
+	requests []loader.Request
+	// computed says that only running the module would show them all.
+	computed bool
 }
 
 // scan records the graphs of files as far as literal specifiers show them.
@@ -54,7 +60,7 @@ func (g graphs) scan(o options.Options, files []discovery.File) error {
 }
 
 // graph passes over what fails to load: the session still notes the file, and the run will say why.
-func (s *scanner) graph(entry string) []string {
+func (s *scanner) graph(entry string) (paths []string) {
 	session := s.loader.Session(s.caps)
 	seen := map[*loader.Module]bool{}
 	var visit func(m *loader.Module, err error)
@@ -63,17 +69,21 @@ func (s *scanner) graph(entry string) []string {
 			return
 		}
 		seen[m] = true
-		for _, request := range s.requestsOf(m) {
+		found := s.importsOf(m)
+		if found.computed {
+			paths = append(paths, anyInput)
+		}
+		for _, request := range found.requests {
 			visit(session.Import(m, request))
 		}
 	}
 	visit(session.Entry(entry))
-	return session.Files()
+	return append(paths, session.Files()...)
 }
 
-func (s *scanner) requestsOf(m *loader.Module) []loader.Request {
-	if known, found := s.requests.Load(m); found {
-		return known.([]loader.Request)
+func (s *scanner) importsOf(m *loader.Module) imports {
+	if known, found := s.imports.Load(m); found {
+		return known.(imports)
 	}
 	var requests []loader.Request
 	add := func(specifier string, mode loader.Mode) {
@@ -84,12 +94,14 @@ func (s *scanner) requestsOf(m *loader.Module) []loader.Request {
 	for _, specifier := range lexer.Statements(m.Code) {
 		add(specifier, loader.Static)
 	}
-	for specifier := range lexer.Literals(m.Code) {
+	literals, computed := lexer.Literals(m.Code)
+	for specifier := range literals {
 		add(specifier, loader.Dynamic)
 		add(specifier, loader.Require)
 	}
-	s.requests.Store(m, requests)
-	return requests
+	found := imports{requests, computed}
+	s.imports.Store(m, found)
+	return found
 }
 
 func isInstalled(path string) bool { return strings.Contains(path, "/node_modules/") }

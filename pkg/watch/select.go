@@ -17,6 +17,9 @@ import (
 // graphs maps a test file's entry to the sorted paths that loading it touched.
 type graphs map[string][]string
 
+// anyInput stands in a graph for what a computed import may load.
+const anyInput = ""
+
 func (g graphs) set(f discovery.File, paths []string) {
 	g[f.Entry] = slices.Compact(slices.Sorted(slices.Values(append(paths, f.Entry, f.Real))))
 }
@@ -85,6 +88,9 @@ func (s *selector) affected(files []discovery.File, changed []string) (selected 
 	strays := slices.DeleteFunc(slices.Clone(changed), func(path string) bool { return s.graphs.anyHolds(path) || !s.isInput(path) })
 	if strays = notIgnored(s.roots[0], strays); len(strays) > 0 {
 		return files, discovery.Display(strays[0], s.config.Options.Cwd)
+	}
+	if slices.ContainsFunc(changed, func(path string) bool { return s.graphs.anyHolds(path) && s.isInput(path) }) {
+		changed = append(slices.Clone(changed), anyInput)
 	}
 	for _, f := range files {
 		if s.graphs[f.Entry] == nil || slices.ContainsFunc(changed, func(path string) bool { return s.graphs.holds(f.Entry, path) }) {

@@ -3,8 +3,9 @@ package lexer
 import "strings"
 
 // Literals returns the specifiers that code passes to import() or require() as whole string literals.
-func Literals(code string) map[string]bool {
-	found := map[string]bool{}
+// computed says that it may load others too: it passes something else, or gives require another name.
+func Literals(code string) (found map[string]bool, computed bool) {
+	found = map[string]bool{}
 	s := newScanner(code)
 	for t := s.next(); t.kind != end; t = s.next() {
 		// Bundlers and users of createRequire call it __require, nodeRequire, require$1 and so on.
@@ -13,15 +14,21 @@ func Literals(code string) map[string]bool {
 			continue
 		}
 		ahead := *s
-		if !ahead.accept("(") && !ahead.accept(".", "resolve", "(") {
+		if ahead.accept("=") && strings.Contains(ahead.next().raw, "createRequire") {
+			*s = ahead
+			continue
+		}
+		if ahead = *s; !ahead.accept("(") && !ahead.accept(".", "resolve", "(") {
 			continue
 		}
 		ahead.accept("import", ".", "meta", ".", "url", ")", "(")
 		if specifier := ahead.next(); specifier.kind == text && (ahead.accept(")") || ahead.accept(",")) {
 			found[specifier.value()] = true
+		} else if t.raw == "import" || strings.HasSuffix(strings.TrimRight(t.raw, "$0123456789"), "equire") {
+			computed = true
 		}
 	}
-	return found
+	return found, computed
 }
 
 // RespellAttributes replaces one keyword for the attributes of import and export statements with the other:

@@ -63,9 +63,24 @@ func TestLiteralsAreFoundAmongDecoys(t *testing.T) {
 	} {
 		for range 300 {
 			code := amongDecoys(random, statement)
-			if got := slices.Collect(maps.Keys(Literals(code))); !slices.Equal(got, []string{"yes"}) {
+			found, _ := Literals(code)
+			if got := slices.Collect(maps.Keys(found)); !slices.Equal(got, []string{"yes"}) {
 				t.Fatalf("%s\ngot %q", code, got)
 			}
+		}
+	}
+}
+
+func TestComputedLoadsAreNoticed(t *testing.T) {
+	for code, want := range map[string]bool{
+		"import(name)": true, "import(`./${name}.js`)": true, `require("./" + name)`: true, "require$1(name)": true,
+		"const load = createRequire(import.meta.url)":          true,
+		`const require = createRequire(url); require("a")`:     false,
+		`createRequire(import.meta.url)("a"); import("b", {})`: false,
+		"requireLogin(user); required(field); x.import(y)":     false,
+	} {
+		if _, got := Literals(code); got != want {
+			t.Errorf("%s: got %v", code, got)
 		}
 	}
 }
@@ -78,7 +93,8 @@ func TestBrokenCodeIsSurvived(t *testing.T) {
 		for range random.IntN(9) {
 			code += pieces[random.IntN(len(pieces))]
 		}
-		if found := len(FindExports(code).Names) + len(Literals(code)); found > len(code) {
+		literals, _ := Literals(code)
+		if found := len(FindExports(code).Names) + len(literals); found > len(code) {
 			t.Fatalf("%q gave %d names", code, found)
 		}
 	}
