@@ -91,7 +91,10 @@ export function size(): number { return 1%s; }
 	}}
 }
 
-var fiveHundred = smallFiles("500 files of 10 tests", 500, 10)
+var (
+	fiveHundred = smallFiles("500 files of 10 tests", 500, 10)
+	graph       = sharedGraph("100 files on a 200-module graph", 100, 200)
+)
 
 func (b *bench) headline() error {
 	for _, cold := range []bool{false, true} {
@@ -102,7 +105,7 @@ func (b *bench) headline() error {
 		for _, p := range []project{
 			smallFiles("1 file of 5 tests", 1, 5),
 			fiveHundred,
-			sharedGraph("100 files on a 200-module graph", 100, 200),
+			graph,
 			smallFiles("1 file of 20,000 tests", 1, 20000),
 		} {
 			if err := t.run(p, b.runners, cold, nil); err != nil {
@@ -145,6 +148,7 @@ func (b *bench) pick(names ...string) (picked []*runner) {
 
 func (b *bench) scaling() error {
 	t := &table{bench: b, name: "scaling", title: "Scaling", memory: true}
+	runners := b.pick("avril", "avril --parallel")
 	for _, p := range []project{
 		fiveHundred,
 		smallFiles("5,000 files of 10 tests", 5000, 10),
@@ -154,10 +158,11 @@ func (b *bench) scaling() error {
 test("computes", () => { let x = 1; for (let i = 0; i < 2e8; i++) x = (x * 31 + i) | 0; if (x === 0.5) throw x; });`)
 			}
 		}},
+		graph,
 	} {
-		if err := t.run(p, b.pick("avril", "avril --parallel"), false, nil); err != nil {
+		if err := t.run(p, runners, false, nil); err != nil {
 			return err
 		}
 	}
-	return nil
+	return t.run(sharedGraph("the same with `--coverage`", 100, 200), runners, false, map[string][]string{"avril": {"--coverage"}})
 }

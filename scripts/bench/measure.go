@@ -108,6 +108,10 @@ func (t *timing) sample(b *bench, cache string, round int) error {
 		watch = t.watchMemory
 	}
 	took, err := b.once(t.job, cache, watch)
+	// The samples can miss most of a short run.
+	for spent := took; watch != nil && err == nil && spent < 100*time.Millisecond; spent += took {
+		took, err = b.once(t.job, cache, watch)
+	}
 	switch {
 	case err != nil && t.family == "avril":
 		return err
