@@ -79,6 +79,7 @@ func isModuleSyntax(message string) bool {
 func (l *linker) compileAs(r *record, format loader.Format, known *loader.Compiled) error {
 	m := r.module
 	script := v8host.Script{ID: r.id, Kind: v8host.Module, Name: m.Name, Code: m.Code, ListRequests: known == nil}
+	script.Eager = m == l.testFile
 	switch format {
 	case loader.CommonJS:
 		script.Kind = v8host.CommonJS

@@ -48,6 +48,8 @@ type linker struct {
 	imported map[instanceKey]*record
 	builtins map[string]int
 	entry    *record
+	// testFile is the entry under `avril test`. Nearly all of its functions will run.
+	testFile *loader.Module
 	// loadedFrom is every answer that the entry's graph was built from.
 	loadedFrom []*edge
 	walks      map[int]*walk
@@ -99,6 +101,9 @@ func (l *linker) loadEntry(entry string) (int, error) {
 	m, err := l.session.Entry(entry)
 	if err != nil {
 		return 0, exception(err, nil)
+	}
+	if l.guest.Host.Testing {
+		l.testFile = m
 	}
 	if l.entry, err = l.instance(m); err != nil {
 		return 0, err

@@ -282,7 +282,7 @@ using namespace avril;
 
 // Replies with the requests if asked, else with whether the cache was used; or with a message and its place.
 avril_reply avril_compile(avril_isolate* host, int id, int kind, const char* name, size_t name_size, const char* code,
-                          size_t code_size, int ascii, const char* cache, size_t cache_size, int list_requests) {
+                          size_t code_size, int ascii, const char* cache, size_t cache_size, int eager, int list_requests) {
   Entry entry(host);
   Isolate* isolate = host->isolate;
   Local<String> text;
@@ -292,7 +292,10 @@ avril_reply avril_compile(avril_isolate* host, int id, int kind, const char* nam
                 .ToLocal(&text);
   auto* cached =
       cache_size ? new ScriptCompiler::CachedData(reinterpret_cast<const uint8_t*>(cache), cache_size) : nullptr;
-  auto options = cached ? ScriptCompiler::kConsumeCodeCache : ScriptCompiler::kNoCompileOptions;
+  // V8 10.9 aborts on an eager module.
+  auto options = cached                   ? ScriptCompiler::kConsumeCodeCache
+                 : eager && !AVRIL_OLD_V8 ? ScriptCompiler::kEagerCompile
+                                          : ScriptCompiler::kNoCompileOptions;
   ScriptCompiler::Source source(text, Origin(isolate, Intern(isolate, {name, name_size}), kind == AVRIL_MODULE),
                                 cached);
   Local<Module> module;

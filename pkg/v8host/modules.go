@@ -31,6 +31,8 @@ type Script struct {
 	Name, Code string
 	// Cache, if any, must have been made from the same Code: V8 does not check.
 	Cache []byte
+	// Eager compiles every function now, not on its first call, which would parse it a second time.
+	Eager bool
 	// ListRequests asks for a module's imports. It goes with no Cache.
 	ListRequests bool
 }
@@ -51,7 +53,7 @@ func (i *Isolate) Compile(s Script) (requests []Request, usedCache bool, err err
 		i.sources.Pin(code) // V8 reads ASCII in place
 	}
 	list := s.ListRequests && s.Kind == Module
-	reply := C.avril_compile(i.host, C.int(s.ID), C.int(s.Kind), name, nameSize, code, codeSize, flag(ascii), cache, cacheSize, flag(list))
+	reply := C.avril_compile(i.host, C.int(s.ID), C.int(s.Kind), name, nameSize, code, codeSize, flag(ascii), cache, cacheSize, flag(s.Eager), flag(list))
 	if reply.status == C.AVRIL_THREW {
 		var parts []string
 		if err := op.Decode(replyBytes(reply), &parts); err != nil {
