@@ -5,6 +5,7 @@ package guest
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -28,6 +29,7 @@ type Runtime struct {
 	Coverage coverage.Recorder
 	caps     *capability.Set
 	environ  func() []string
+	started  atomic.Bool
 }
 
 // NewRuntime sets the process up. Call it once.
@@ -75,12 +77,18 @@ func (r *Runtime) NewGuest(entry string, env []string) (*Guest, error) {
 	g.Host = &op.Host{Caps: r.caps.Child(), Env: op.NewEnv(r.Options.Env, r.environ(), env), Entry: entry, Args: r.Options.Args, Color: r.Options.Color, CPUs: r.CPUs}
 	g.Host.Ctx, g.cancel = context.WithCancel(context.Background())
 	g.Host.SetCwd(r.Options.Cwd)
+	g.linker = newLinker(g)
+	if !r.started.Swap(true) && filepath.IsAbs(entry) {
+		// The first isolate is slow to make, and no other file has a use for the other cores yet.
+		var reading sync.WaitGroup
+		defer reading.Wait()
+		reading.Go(func() { _, _ = g.linker.session.Entry(entry) }) // Load meets any error again.
+	}
 	g.Isolate = v8host.New(g)
 	if r.Options.Test.Coverage {
 		g.Isolate.StartCounting()
 	}
 	g.Host.RedetectTimeZone = g.Isolate.RedetectTimeZone
-	g.linker = newLinker(g)
 	*op.State[core.Modules](g.Host) = core.Modules{Linker: g.linker, ChangeFlags: v8host.ChangeFlags}
 	id, err := g.linker.Builtin("core/core")
 	if err == nil {
