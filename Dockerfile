@@ -1,5 +1,5 @@
 # Both bases are Debian. The runtime's glibc and libstdc++ must be no older than the builder's.
-ARG BUILD_IMAGE=golang:1.26-bookworm
+ARG BUILD_IMAGE=golang:1.27-bookworm
 ARG RUNTIME_IMAGE=debian:bookworm-slim
 
 FROM ${BUILD_IMAGE} AS build

@@ -66,12 +66,12 @@ compat: all
 	go test -trimpath -tags compat -count=1 ./test/differential
 
 LINT_BIN := scripts/lint/node_modules/.bin
-GOLANGCI := bin/golangci-lint-v2.15.0
+GOLANGCI := bin/golangci-lint-v2.16.0
 ACTIONLINT := bin/actionlint-v1.7.12
 C_FILES = $(wildcard pkg/v8host/*.cc pkg/v8host/*.c pkg/v8host/*.h)
 
 $(GOLANGCI):
-	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
 	mv bin/golangci-lint $@
 
 $(ACTIONLINT):

@@ -1,6 +1,6 @@
 # avril beside Node, for suites that spawn `node`.
 ARG AVRIL_IMAGE=avril
-ARG NODE_IMAGE=node:24-bookworm-slim
+ARG NODE_IMAGE=node:26-bookworm-slim
 
 FROM ${AVRIL_IMAGE} AS avril
 

@@ -16,7 +16,7 @@ import (
 
 const (
 	bunVersion  = "1.5.0"
-	denoVersion = "2.9.6"
+	denoVersion = "2.9.10"
 )
 
 // runner is one way to run a project's tests.
