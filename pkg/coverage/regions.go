@@ -85,7 +85,7 @@ func (s *script) resolve(o *outline) (counts []uint64, listed []region) {
 		unseen bool
 	}
 	regions := s.regions(o)
-	open := []frame{{region: region{past: math.MaxInt}, current: s.root.calls, unseen: s.root.calls == 0}}
+	open := []frame{{past: math.MaxInt, current: s.root.calls, unseen: s.root.calls == 0}}
 	counts = make([]uint64, len(o.tokens))
 	for i, t := range o.tokens {
 		for open[len(open)-1].past <= i {

@@ -3,6 +3,7 @@ package child
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -70,9 +71,7 @@ func (c *Command) environment(h *op.Host) map[string]string {
 		return c.Env
 	}
 	env := h.Env.All()
-	for name, value := range c.Env {
-		env[name] = value
-	}
+	maps.Copy(env, c.Env)
 	return env
 }
 

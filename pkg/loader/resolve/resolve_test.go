@@ -36,7 +36,7 @@ func packageTree(t *testing.T) string {
 		"node_modules/mixed/package.json":   `{"exports": {".": "./a.js", "node": "./a.js"}}`,
 		"node_modules/broken/package.json":  `{`,
 	}
-	for _, name := range strings.Fields("p/m p/c p/lib/a p/lib/private/b q/index q/sub @s/main/lib/index lone") {
+	for name := range strings.FieldsSeq("p/m p/c p/lib/a p/lib/private/b q/index q/sub @s/main/lib/index lone") {
 		files["node_modules/"+name+".js"] = ""
 	}
 	return tree(t, files)

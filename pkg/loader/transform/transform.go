@@ -102,7 +102,7 @@ func run(source string, settings api.TransformOptions) (output, error) {
 	if len(result.Errors) > 0 {
 		return output{}, syntaxError(result.Errors[0])
 	}
-	out := output{Result: Result{Code: string(result.Code)}}
+	out := output{Code: string(result.Code)}
 	// Cutting the map by hand keeps only what is needed, at a fraction of a JSON decoder's cost.
 	_, rest, _ := strings.Cut(string(result.Map), `"mappings": "`)
 	out.Mappings, rest, _ = strings.Cut(rest, `"`)
