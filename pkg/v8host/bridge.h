@@ -33,7 +33,8 @@ void avril_redetect_time_zone(avril_isolate* host);
 
 // `code` must stay where it is until the isolate is disposed.
 avril_reply avril_compile(avril_isolate* host, int id, int kind, const char* name, size_t name_size, const char* code,
-                          size_t code_size, int ascii, const char* cache, size_t cache_size, int eager, int list_requests);
+                          size_t code_size, int ascii, const char* cache, size_t cache_size, int eager,
+                          int list_requests);
 avril_reply avril_synthetic(avril_isolate* host, int id, const char* args, size_t size);
 void avril_link(avril_isolate* host, int id, const int32_t* imports, size_t count);
 void avril_instantiate(avril_isolate* host, int id);

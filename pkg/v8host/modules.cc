@@ -282,7 +282,8 @@ using namespace avril;
 
 // Replies with the requests if asked, else with whether the cache was used; or with a message and its place.
 avril_reply avril_compile(avril_isolate* host, int id, int kind, const char* name, size_t name_size, const char* code,
-                          size_t code_size, int ascii, const char* cache, size_t cache_size, int eager, int list_requests) {
+                          size_t code_size, int ascii, const char* cache, size_t cache_size, int eager,
+                          int list_requests) {
   Entry entry(host);
   Isolate* isolate = host->isolate;
   Local<String> text;

@@ -42,7 +42,7 @@ function utf16(name: string, high: number): Charset {
   function decode(bytes: Uint8Array, fatal: boolean): string | undefined {
     const end = bytes.length - unfinished(bytes);
     let raw = "";
-    for (let at = 0; at < end; ) {
+    for (let at = 0; at < end;) {
       const units: number[] = [];
       for (; at < end && units.length < 4096; at += 2) units.push((bytes[at + high] << 8) | bytes[at + 1 - high]);
       raw += String.fromCharCode(...units);

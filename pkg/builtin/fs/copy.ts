@@ -108,5 +108,5 @@ export function copySync(from: PathLike, to: PathLike, options: CopyOptions = {}
 
 export async function copy(from: PathLike, to: PathLike, options: CopyOptions = {}): Promise<void> {
   const walk = start(from, to, options, ops.copyFileAsync);
-  for (let step = walk.next(); !step.done; ) step = walk.next(await step.value);
+  for (let step = walk.next(); !step.done;) step = walk.next(await step.value);
 }

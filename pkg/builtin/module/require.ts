@@ -195,7 +195,7 @@ export class Module {
     this.filename = filename;
     // The longest registered extension wins. A leading dot starts none.
     let handler: Handler | undefined;
-    for (let dot = filename.lastIndexOf("/") + 1; !handler && dot >= 0; ) {
+    for (let dot = filename.lastIndexOf("/") + 1; !handler && dot >= 0;) {
       dot = filename.indexOf(".", dot + 1);
       if (dot >= 0) handler = Module._extensions[filename.slice(dot)];
     }

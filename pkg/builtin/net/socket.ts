@@ -130,7 +130,7 @@ export class Socket extends adoptable(Duplex) implements Receiver {
   #fillOwnBuffer(data: Buffer): boolean {
     const { buffer, callback } = this.#onread as NonNullable<SocketOptions["onread"]>;
     let wantsMore = true;
-    for (let at = 0; at < data.length; ) {
+    for (let at = 0; at < data.length;) {
       const target = typeof buffer === "function" ? buffer() : buffer;
       const size = data.copy(target, 0, at);
       at += size || data.length;

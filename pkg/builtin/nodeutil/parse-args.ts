@@ -56,7 +56,7 @@ function tokenize(args: string[], table: Table): Token[] {
   const tokens: Token[] = [];
   const wantsValue = (name: string) => table.get(name)?.type === "string";
   let ended = false;
-  for (let next = 0; next < args.length; ) {
+  for (let next = 0; next < args.length;) {
     const index = next++;
     const arg = args[index];
     const option = (name: string, rawName: string, inline: string | undefined) => {

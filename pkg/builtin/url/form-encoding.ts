@@ -35,7 +35,7 @@ function decode(field: string): string {
 
 export function parseForm(query: string): string[] {
   const list: string[] = [];
-  for (let at = 0; at < query.length; ) {
+  for (let at = 0; at < query.length;) {
     const next = query.indexOf("&", at);
     const pair = next < 0 ? query.slice(at) : query.slice(at, next);
     const equals = pair.indexOf("=");

@@ -12,7 +12,7 @@ export function escapesFor(pattern: RegExp): string[] {
 export function percentEncode(text: string, start: number, end: number, escapes: Escapes): string {
   let encoded = "";
   let copied = start;
-  for (let at = start; at < end; ) {
+  for (let at = start; at < end;) {
     const code = text.charCodeAt(at);
     const from = at++;
     if (code < 128 && escapes[code] === "") continue;

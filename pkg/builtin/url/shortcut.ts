@@ -27,7 +27,7 @@ function originEnd(url: string): number {
 function withoutDots(path: string): string {
   if (!path.includes("/.")) return path;
   let kept = "";
-  for (let at = 0; at < path.length; ) {
+  for (let at = 0; at < path.length;) {
     const next = path.indexOf("/", at + 1);
     const segment = next < 0 ? path.slice(at) : path.slice(at, next);
     if (segment === "/..") kept = kept.slice(0, kept.lastIndexOf("/"));

@@ -71,7 +71,7 @@ export class ZlibBase extends adoptable(Transform) {
   /** Undocumented, but minizlib does all its work through it. */
   _processChunk(chunk: Uint8Array, flag: number): Buffer {
     const pieces: Uint8Array[] = [];
-    for (let more = true; more; ) {
+    for (let more = true; more;) {
       const output = ops.stepSync(this.#handle, pieces.length > 0 ? null : chunk, flushOf(this.#settings, flag));
       pieces.push(output.data ?? new Uint8Array());
       more = output.more;
