@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -148,7 +149,6 @@ func (b *bench) pick(names ...string) (picked []*runner) {
 
 func (b *bench) scaling() error {
 	t := &table{bench: b, name: "scaling", title: "Scaling", memory: true}
-	runners := b.pick("avril", "avril --parallel")
 	for _, p := range []project{
 		fiveHundred,
 		smallFiles("5,000 files of 10 tests", 5000, 10),
@@ -158,11 +158,22 @@ func (b *bench) scaling() error {
 test("computes", () => { let x = 1; for (let i = 0; i < 2e8; i++) x = (x * 31 + i) | 0; if (x === 0.5) throw x; });`)
 			}
 		}},
-		graph,
 	} {
-		if err := t.run(p, runners, false, nil); err != nil {
+		if err := t.run(p, b.pick("avril", "avril --parallel"), false, nil); err != nil {
 			return err
 		}
 	}
-	return t.run(sharedGraph("the same with `--coverage`", 100, 200), runners, false, map[string][]string{"avril": {"--coverage"}})
+	return nil
+}
+
+// coverage times both ways in one row, so that they take turns.
+func (b *bench) coverage() error {
+	runners := b.pick("avril")
+	if runners == nil {
+		return nil
+	}
+	counting := *runners[0]
+	counting.name, counting.command = "avril --coverage", slices.Concat(counting.command, []string{"--coverage"})
+	t := &table{bench: b, name: "coverage", title: "Coverage"}
+	return t.run(graph, append(runners, &counting), false, nil)
 }

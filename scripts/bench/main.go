@@ -49,7 +49,7 @@ func run(only, which, keep string) (err error) {
 		return err
 	}
 	fmt.Printf("%d cores. Bun %s, Deno %s, Node %s.\n", runtime.NumCPU(), bunVersion, denoVersion, suites.NodeVersion)
-	for _, table := range []func() error{b.headline, b.scaling, b.watch, b.suites, b.wide} {
+	for _, table := range []func() error{b.headline, b.scaling, b.coverage, b.watch, b.suites, b.wide} {
 		if err := table(); err != nil {
 			return err
 		}
