@@ -16,6 +16,8 @@ const (
 	maxRuns = 31
 	// budget is how long one runner is given on one row. A run that takes longer is made once.
 	budget = 2 * time.Second
+	// longBudget is for tables that compare avril with itself, where the differences are small.
+	longBudget = 20 * time.Second
 	// giveUp ends a peer that hangs.
 	giveUp = time.Minute
 )
@@ -74,9 +76,13 @@ func (t *table) measure(jobs []*job, cold bool) ([]*timing, error) {
 	for _, j := range jobs {
 		all = append(all, &timing{job: j})
 	}
+	limit := budget
+	if t.against == nil {
+		limit = longBudget
+	}
 	for round := fillRound; round <= maxRuns; round++ {
 		for _, each := range all {
-			if each.spent > budget || round == fillRound && cold || round == memoryRound && !t.memory {
+			if each.spent > limit || round == fillRound && cold || round == memoryRound && !t.memory {
 				continue
 			}
 			cache := filepath.Join(t.root, "cache", each.family)
@@ -117,7 +123,7 @@ func (t *timing) sample(b *bench, cache string, round int) error {
 		return err
 	case err != nil:
 		fmt.Fprintln(os.Stderr, err)
-		t.runs, t.spent = nil, 2*budget
+		t.runs, t.spent = nil, 2*longBudget
 	case round > memoryRound:
 		t.runs, t.spent = append(t.runs, took), t.spent+took
 	}
