@@ -32,7 +32,7 @@ func Configure(heapMB int, globals []string) (cacheKey string) {
 	names := strings.Join(globals, "\x00") + "\x00"
 	C.avril_set_globals(cString(names))
 	C.avril_before_init()
-	go started.Do(start) // while the caller reads its first module
+	go started.Do(start) // while the caller sets up its loader
 	return Version() + " " + flags
 }
 
