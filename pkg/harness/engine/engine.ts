@@ -261,7 +261,7 @@ export function end(node: Node, status: Status = Status.Passed, reason = ""): bo
   if (node.ended) return !node.failed;
   node.ended = true;
   ends++;
-  delete open[node.id];
+  open[node.id] = undefined; // `delete` would make the table a slow dictionary
   const good = ops.end(node.id, node.failed && status !== Status.Todo ? Status.Failed : status, reason);
   node.failed = !good;
   if (!good && node.role === Role.Test) failedTests++;
@@ -332,7 +332,10 @@ function finish(): void {
 
 /** Go calls this to run a file. */
 export function runFile(entry: number): void {
-  for (const id in open) (open[id] as Node).ended = true;
+  for (const id in open) {
+    const node = open[id];
+    if (node) node.ended = true;
+  }
   open = table<Node>();
   hooks.uncaught = uncaught;
   hooks.exit = exit;
