@@ -9,6 +9,8 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"golang.org/x/sys/unix"
+
 	"avril/pkg/guest"
 	"avril/pkg/secret"
 	"avril/pkg/stack"
@@ -17,8 +19,11 @@ import (
 
 const (
 	wantedSamples = 10
-	// maxSamples allows for microtask chains, whose samples often have no frames.
-	maxSamples     = 60
+	// Most samples of a microtask chain have no frames, so it gets hundreds of tries, close together.
+	// On a busy machine, it takes longer than samplingTime to make minTries.
+	minTries       = 150
+	samplingTime   = 150 * time.Millisecond
+	retryGap       = 50 * time.Microsecond
 	sampleGap      = time.Millisecond
 	samplePatience = 150 * time.Millisecond
 	shownFrames    = 12
@@ -63,7 +68,8 @@ func (p *Probe) Examine(tell func(findings string)) {
 func ours(f v8host.Frame) bool { return strings.HasPrefix(f.Script, "avril:") }
 
 func (p *Probe) sample() (answered bool) {
-	for tries := 0; tries < maxSamples && len(p.stacks) < wantedSamples; tries++ {
+	began := time.Now()
+	for tries := 0; len(p.stacks) < wantedSamples && (tries < minTries || time.Since(began) < samplingTime); tries++ {
 		s, ok := p.Guest.Isolate.Sample(samplePatience)
 		if !ok {
 			break
@@ -73,10 +79,17 @@ func (p *Probe) sample() (answered bool) {
 		if slices.ContainsFunc(s.Frames, func(f v8host.Frame) bool { return !ours(f) }) {
 			slices.Reverse(s.Frames)
 			p.stacks, p.owner = append(p.stacks, s.Frames), s.Owner
+			time.Sleep(sampleGap)
+		} else {
+			nap(retryGap)
 		}
-		time.Sleep(sampleGap)
 	}
 	return answered
+}
+
+// nap is for pauses that time.Sleep would round up to a millisecond.
+func nap(d time.Duration) {
+	_, _ = unix.Select(0, nil, nil, nil, new(unix.NsecToTimeval(d.Nanoseconds())))
 }
 
 func (p *Probe) withoutStack(answered bool) string {
