@@ -54,7 +54,7 @@ func (g *Guest) Run(check func() (wake time.Time, over bool)) error {
 			sleep = min(sleep, time.Until(wake))
 		}
 		if sleep > 0 && sleep <= shortSleep && len(g.completions) == 0 {
-			_, _ = unix.Select(0, nil, nil, nil, new(unix.NsecToTimeval(int64(sleep)))) // waking early costs one more turn
+			Nap(sleep) // waking early costs one more turn
 		} else if sleep > 0 && len(g.completions) == 0 {
 			if timer == nil {
 				timer = time.NewTimer(sleep)
@@ -115,4 +115,9 @@ func (g *Guest) Pending() []string {
 		lines, all = append(lines, all[0]), all[count:]
 	}
 	return lines
+}
+
+// Nap is for pauses that time.Sleep would round up to a millisecond. A signal ends it early.
+func Nap(d time.Duration) {
+	_, _ = unix.Select(0, nil, nil, nil, new(unix.NsecToTimeval(d.Nanoseconds())))
 }

@@ -9,8 +9,6 @@ import (
 	"time"
 	"unicode/utf16"
 
-	"golang.org/x/sys/unix"
-
 	"avril/pkg/guest"
 	"avril/pkg/secret"
 	"avril/pkg/stack"
@@ -81,15 +79,10 @@ func (p *Probe) sample() (answered bool) {
 			p.stacks, p.owner = append(p.stacks, s.Frames), s.Owner
 			time.Sleep(sampleGap)
 		} else {
-			nap(retryGap)
+			guest.Nap(retryGap)
 		}
 	}
 	return answered
-}
-
-// nap is for pauses that time.Sleep would round up to a millisecond.
-func nap(d time.Duration) {
-	_, _ = unix.Select(0, nil, nil, nil, new(unix.NsecToTimeval(d.Nanoseconds())))
 }
 
 func (p *Probe) withoutStack(answered bool) string {
