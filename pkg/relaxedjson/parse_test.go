@@ -40,7 +40,7 @@ func TestErrorsHaveAPlace(t *testing.T) {
 		"a:":                              "f:1:3: expected a value, but the file ends",
 		"/* a":                            "f:1:1: this comment has no closing */",
 		"{} x":                            "f:1:4: expected the end of the file",
-		`a: "\q"`:                         "f:1:4: invalid escape sequence",
+		`a: "\q"`:                         "f:1:4: invalid escape sequence `\\q`",
 		"a: 1\n<<<<<<< HEAD":              "f:2:1: found a merge conflict",
 		"a: " + strings.Repeat("[", 1e06): "f:1:203: values are nested more than 200 deep",
 	} {
