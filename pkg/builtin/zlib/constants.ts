@@ -1,4 +1,4 @@
-// The numbers of the zlib and brotli libraries.
+// The numbers of the zlib, brotli and zstd libraries.
 
 export const constants = {
   Z_NO_FLUSH: 0,
@@ -63,4 +63,12 @@ export const constants = {
   BROTLI_PARAM_LARGE_WINDOW: 6,
   BROTLI_PARAM_NPOSTFIX: 7,
   BROTLI_PARAM_NDIRECT: 8,
+  ZSTD_e_continue: 0,
+  ZSTD_e_flush: 1,
+  ZSTD_e_end: 2,
+  ZSTD_CLEVEL_DEFAULT: 3,
+  ZSTD_c_compressionLevel: 100,
+  ZSTD_c_windowLog: 101,
+  ZSTD_c_checksumFlag: 201,
+  ZSTD_d_windowLogMax: 100,
 };

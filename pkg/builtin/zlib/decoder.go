@@ -120,7 +120,7 @@ func (d *decoder) run(pause func(struct{}) bool) {
 	}
 	d.ended = true
 	if err != nil && (d.flush != Abandon || !cutShort(err)) {
-		d.err = nodeError(err)
+		d.err = nodeError(format, err)
 	}
 }
 
@@ -154,6 +154,11 @@ func (d *decoder) reader(format string) (io.Reader, error) {
 	switch format {
 	case "brotli":
 		return brotli.NewReader(d), nil
+	case "zstd":
+		if !d.await() {
+			return nil, io.ErrUnexpectedEOF
+		}
+		return newZstdReader(d, d.settings.Window)
 	case "deflate":
 		return zlib.NewReaderDict(d, d.settings.Dictionary)
 	case "raw":
@@ -173,11 +178,13 @@ func (d *decoder) reader(format string) (io.Reader, error) {
 func cutShort(err error) bool { return errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) }
 
 // nodeError gives zlib's codes and, where Go tells the cases apart, its words.
-func nodeError(err error) error {
+func nodeError(format string, err error) error {
 	code, errno, message := "Z_DATA_ERROR", -3, "invalid compressed data"
 	switch {
 	case cutShort(err):
 		code, errno, message = "Z_BUF_ERROR", -5, "unexpected end of file"
+	case format == "zstd":
+		code, errno, message = zstdFault(err)
 	case errors.Is(err, gzip.ErrHeader), errors.Is(err, zlib.ErrHeader):
 		message = "incorrect header check"
 	case errors.Is(err, gzip.ErrChecksum), errors.Is(err, zlib.ErrChecksum):

@@ -22,8 +22,8 @@ type compressor interface {
 var idle sync.Map
 
 type recipe struct {
-	format string
-	level  int
+	format        string
+	level, window int
 }
 
 type encoder struct {
@@ -43,7 +43,7 @@ func newEncoder(s Settings) (*encoder, error) {
 		level = *s.Level
 	}
 	if s.Format != "brotli" && s.Dictionary == nil {
-		pool, _ := idle.LoadOrStore(recipe{s.Format, level}, &sync.Pool{})
+		pool, _ := idle.LoadOrStore(recipe{s.Format, level, s.Window}, &sync.Pool{})
 		e.pool = pool.(*sync.Pool)
 		e.compressor, _ = e.pool.Get().(compressor)
 	}
@@ -53,6 +53,8 @@ func newEncoder(s Settings) (*encoder, error) {
 		e.Reset(&e.out)
 	case s.Format == "brotli":
 		e.compressor = brotli.NewWriterOptions(&e.out, brotli.WriterOptions{Quality: level, LGWin: s.Window})
+	case s.Format == "zstd":
+		e.compressor, err = newZstdWriter(&e.out, level, s.Window)
 	case s.Format == "gzip":
 		e.compressor, err = gzip.NewWriterLevel(&e.out, level)
 	case s.Format == "deflate":

@@ -22,7 +22,6 @@ for (const name of "OK STREAM_END NEED_DICT ERRNO STREAM_ERROR DATA_ERROR MEM_ER
   Object.assign(codes, { [`Z_${name}`]: value, [value]: `Z_${name}` });
 }
 
-// Zstandard's functions are absent, not throwing: HTTP clients look for them to decide what to ask servers for.
 const zlib: Record<string, unknown> = {
   constants: Object.freeze(constants),
   codes: Object.freeze(codes),
@@ -84,5 +83,7 @@ publish("InflateRaw", { format: "raw", decode: true });
 publish("Unzip", { format: "unzip", decode: true });
 publish("BrotliCompress", { format: "brotli", decode: false });
 publish("BrotliDecompress", { format: "brotli", decode: true });
+publish("ZstdCompress", { format: "zstd", decode: false });
+publish("ZstdDecompress", { format: "zstd", decode: true });
 
 export default zlib;

@@ -13,12 +13,12 @@ import (
 
 // Settings choose a codec.
 type Settings struct {
-	// Format is "gzip", "deflate" (zlib's wrapper), "raw" or "brotli"; or, to decode, "unzip" for either of the first two.
+	// Format is "gzip", "deflate" (zlib's wrapper), "raw", "brotli" or "zstd"; or, to decode, "unzip" for either of the first two.
 	Format string
 	Decode bool
 	// Level is the format's own. Without one, its default applies.
 	Level *int
-	// Window is brotli's, as a power of two.
+	// Window is brotli's or zstd's, as a power of two.
 	Window     int    `js:",omitempty"`
 	Dictionary []byte `js:",omitempty"`
 }

@@ -1,7 +1,7 @@
 // Node's options, as the ops take them.
 
 import type * as ops from "ops:zlib";
-import { invalidArgType, nodeError, validateNumber } from "../errors/errors.ts";
+import { invalidArgType, nodeError, notSupported, validateNumber } from "../errors/errors.ts";
 import type { TransformOptions } from "../stream/node-stream.ts";
 import { constants } from "./constants.ts";
 
@@ -24,8 +24,10 @@ export type Kind = Pick<ops.SettingsIn, "format" | "decode">;
 /** Go's Flush. */
 export const Flush = { none: 0, sync: 1, finish: 2, abandon: 3 };
 
+const finishFlags: Record<string, number> = { brotli: constants.BROTLI_OPERATION_FINISH, zstd: constants.ZSTD_e_end };
+
 export function flushOf({ format }: Kind, flag: number): number {
-  if (flag === (format === "brotli" ? constants.BROTLI_OPERATION_FINISH : constants.Z_FINISH)) return Flush.finish;
+  if (flag === (finishFlags[format ?? ""] ?? constants.Z_FINISH)) return Flush.finish;
   return flag ? Flush.sync : Flush.none;
 }
 
@@ -40,11 +42,20 @@ function check(options: Options, name: keyof Options, min: number, max?: number)
   if (value !== undefined && !Number.isNaN(value)) validateNumber(value, `options.${name}`, min, max);
 }
 
+function zstdSettings(kind: Kind, { params = {}, dictionary }: Options): ops.SettingsIn {
+  if (dictionary !== undefined) throw notSupported("A Zstandard dictionary");
+  const window = Number(params[kind.decode ? constants.ZSTD_d_windowLogMax : constants.ZSTD_c_windowLog] ?? 0);
+  if (window !== 0) validateNumber(window, "the window's logarithm", 10, kind.decode ? 31 : 29);
+  if (kind.decode) return { ...kind, window };
+  return { ...kind, window, level: Number(params[constants.ZSTD_c_compressionLevel] || constants.ZSTD_CLEVEL_DEFAULT) };
+}
+
 export function settingsOf(kind: Kind, options: Options): ops.SettingsIn {
   check(options, "chunkSize", constants.Z_MIN_CHUNK);
   check(options, "maxOutputLength", 1, Number.MAX_SAFE_INTEGER);
   check(options, "flush", 0, constants.Z_BLOCK);
   check(options, "finishFlush", 0, constants.Z_BLOCK);
+  if (kind.format === "zstd") return zstdSettings(kind, options);
   if (kind.format === "brotli") {
     const params = options.params ?? {};
     const unknown = Object.keys(params).find((key) => !/^[0-8]$/.test(key));
